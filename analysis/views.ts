@@ -1,0 +1,151 @@
+import type { EntityOptions, Snapshot, Value } from "../trace/events.ts";
+import type { LinkSettings } from "../trace/link.ts";
+
+/** Milliseconds since the recording began. */
+export interface Span {
+  from: number;
+  to: number;
+}
+
+/** What a view is about. Without `entity` it covers all of them; without `span`, the whole recording. */
+export interface Scope {
+  entity?: string;
+  span?: Span;
+}
+
+export interface Totals {
+  results: number;
+  corrections: number;
+  snaps: number;
+  /** Results that differed by the wire's rounding alone. */
+  rounded: number;
+}
+
+export interface EntitySummary extends Totals {
+  id: string;
+  options: EntityOptions;
+  /** Live steps; replays are not counted. */
+  steps: number;
+  serverStates: number;
+}
+
+/** One slice of the charts. Every value is the slice's peak, so that no spike is lost; null where nothing was seen. */
+export interface ChartPoint {
+  t: number;
+  /** In the second up to `t`. */
+  corrections: number;
+  results: number;
+  /** The largest difference in a corrected field, in the game's units. */
+  error: number | null;
+  ping: number | null;
+  /** From sending an input to its acknowledgement, the server's wait included. */
+  ack: number | null;
+  /** The round trip that the link adds. */
+  latency: number;
+  pending: number | null;
+  replayDepth: number | null;
+  /** In the second up to `t`. */
+  bytesUp: number;
+  bytesDown: number;
+  messagesUp: number;
+  messagesDown: number;
+}
+
+export type Mark =
+  | { kind: "link"; t: number; settings: LinkSettings }
+  | { kind: "stall"; t: number; ms: number }
+  | { kind: "load"; t: number; url: string }
+  | { kind: "gap"; t: number; dropped: number };
+
+export interface Spread {
+  min: number;
+  mean: number;
+  max: number;
+}
+
+export interface FieldDiff {
+  field: string;
+  predicted: Value;
+  server: Value;
+  /** Server minus predicted; null unless both are numbers or both bigints. */
+  difference: number | bigint | null;
+  /** How far the two may differ. Under a parent's tolerance, it bounds the distance over all of the parent's parts. */
+  tolerance: number;
+  toleranceFrom: "declared" | "rounding";
+  corrected: boolean;
+}
+
+export interface TickView {
+  tick: number;
+  input?: Snapshot;
+  /** The state that the live step predicted. */
+  first?: Snapshot;
+  /** The latest replay of this tick before the correction came, if there was one. */
+  replay?: Snapshot;
+  /** Only on the corrected tick and on the result before it. */
+  server?: Snapshot;
+}
+
+export interface Correction {
+  /** Unique, and rising with time. */
+  id: number;
+  t: number;
+  entity: string;
+  tick: number;
+  /** The fields that missed. */
+  fields: readonly string[];
+  /** The largest difference among them; null when none is a finite number. */
+  error: number | null;
+  snapped: boolean;
+  /** Inputs replayed after it. */
+  replayed: number;
+  /** Every field that both ends have, in the state's own order. */
+  diff(): FieldDiff[];
+  /** From the previous result to a few ticks past this one. */
+  ticks(): TickView[];
+}
+
+export interface FieldSummary {
+  entity: string;
+  field: string;
+  /** Results that held this field. */
+  results: number;
+  corrections: number;
+  /** Over the corrections in which both values were finite numbers; 0 without any. */
+  meanError: number;
+  maxError: number;
+}
+
+/** Booleans are plotted as 0 and 1. Other values that are not finite numbers are null. */
+export interface FieldPoint {
+  t: number;
+  tick: number;
+  predicted: number | null;
+  server: number | null;
+  corrected: boolean;
+}
+
+export interface Skipped {
+  reason: string;
+  count: number;
+}
+
+/** What the panel and the command line can ask of an analysis. */
+export interface AnalysisViews {
+  /** The recording so far; null before the first event. */
+  readonly span: Span | null;
+  /** Charts, corrections and field values older than this may have been let go. Totals without a span stay exact. */
+  readonly detailFrom: number | null;
+  entities(): EntitySummary[];
+  totals(scope: Scope): Totals;
+  roundTrip(span?: Span): { ping: Spread | null; ack: Spread | null };
+  chart(scope: Scope, maxPoints: number): ChartPoint[];
+  marks(span?: Span): Mark[];
+  /** Oldest first. */
+  corrections(scope: Scope): Correction[];
+  /** Ranked by how often, then how far, they miss. Fields that never miss come last. */
+  fields(scope: Scope): FieldSummary[];
+  fieldPoints(scope: Scope & { entity: string }, field: string, maxPoints: number): FieldPoint[];
+  /** What was not recorded or not understood, and why. */
+  skipped(): Skipped[];
+}

@@ -1,0 +1,66 @@
+import type { BatchTables } from "./batch.ts";
+import type { LinkSettings } from "./link.ts";
+
+/** Raised whenever a bridge and a host (the panel or the command line) of different builds would misread each other. */
+export const PROTOCOL = 1;
+
+/** DOM events on `document`, with JSON text as `detail`. Unlike `postMessage`, they never reach a game's listeners. */
+export const FROM_BRIDGE = "mispredict:from-bridge";
+export const TO_BRIDGE = "mispredict:to-bridge";
+
+/** Sent about once a second while a host is listening. The host's answer renews its lease. */
+export interface StatusMessage {
+  type: "status";
+  protocol: number;
+  /** Tells one document's events from another's. */
+  page: string;
+  url: string;
+  /** The runtimes found so far, by name. */
+  runtimes: string[];
+  /** Open connections that the link can reach. */
+  sockets: number;
+  /** The last batch sent, or null while the bridge waits to be told where to resume. */
+  sent: number | null;
+}
+
+export interface BatchMessage extends BatchTables {
+  type: "batch";
+  page: string;
+  seq: number;
+  /** The batch sent before this one. If that is not `seq - 1`, the page's buffer has lost those between. */
+  follows: number;
+  /** Events recorded before this batch, so that a host can count what it missed. */
+  eventsBefore: number;
+  /** The page's `performance.timeOrigin`. */
+  origin: number;
+  /** The batch's numbers, as base64. */
+  numbers: string;
+}
+
+export type BridgeMessage = StatusMessage | BatchMessage;
+
+/** What the host holds on lease: the bridge returns to normal when the host stops answering. */
+export interface Controls {
+  link: LinkSettings;
+}
+
+export type Command =
+  /** A host is listening; the bridge answers with its status. */
+  | { type: "attach" }
+  /** The host is gone for good. */
+  | { type: "release" }
+  | { type: "lease"; controls: Controls }
+  | { type: "resume"; page: string; after: number };
+
+/** What a host hears. `frame` tells the frames of a tab apart, and is 0 for the top one. */
+export type Delivery =
+  | { type: "message"; frame: number; text: string }
+  | { type: "closed"; frame: number }
+  /** The relay refused messages that came too fast or too large. */
+  | { type: "refused"; frame: number; count: number };
+
+/** The two ends that a host needs. Commands go to every frame. */
+export interface Connection {
+  send(command: Command): void;
+  listen(listener: (delivery: Delivery) => void): void;
+}

@@ -1,0 +1,67 @@
+import { readFileSync } from "node:fs";
+import { defineConfig, type EnvironmentOptions, type Plugin } from "vite";
+import manifest from "./manifest.json" with { type: "json" };
+import project from "./package.json" with { type: "json" };
+
+const EXTENSION = "dist/extension";
+
+/** Content scripts and classic scripts cannot import, so each is one self-contained file. */
+function script(entry: string, outDir: string, file: string, name?: string): EnvironmentOptions {
+  return {
+    consumer: "client",
+    build: {
+      outDir,
+      emptyOutDir: false,
+      rolldownOptions: {
+        input: entry,
+        preserveEntrySignatures: "strict",
+        output: { format: "iife", entryFileNames: file, name },
+      },
+    },
+  };
+}
+
+const extensionFiles: Plugin = {
+  name: "extension-files",
+  applyToEnvironment: ({ name }) => name === "client",
+  generateBundle() {
+    this.emitFile({ type: "asset", fileName: "manifest.json", source: JSON.stringify({ ...manifest, version: project.version }, null, 2) });
+    for (const icon of Object.values(manifest.icons)) {
+      this.emitFile({ type: "asset", fileName: icon, source: readFileSync(icon) });
+    }
+  },
+};
+
+export default defineConfig({
+  builder: {},
+  logLevel: "warn",
+  publicDir: false,
+  plugins: [extensionFiles],
+  environments: {
+    client: {
+      build: {
+        outDir: EXTENSION,
+        chunkSizeWarningLimit: 1000,
+        modulePreload: false,
+        rolldownOptions: { input: ["extension/devtools.html", "extension/panel.html", "extension/popup.html"] },
+      },
+    },
+    bridge: script("bridge/main.ts", EXTENSION, "bridge.js"),
+    content: script("extension/content.ts", EXTENSION, "content.js"),
+    background: script("extension/background.ts", EXTENSION, "background.js"),
+    classic: script("bridge/api.ts", "dist/page", "mispredict.js", "mispredict"),
+    module: {
+      consumer: "client",
+      build: {
+        outDir: "dist/page",
+        emptyOutDir: false,
+        minify: false,
+        rolldownOptions: {
+          input: "bridge/api.ts",
+          preserveEntrySignatures: "strict",
+          output: { format: "es", entryFileNames: "index.js" },
+        },
+      },
+    },
+  },
+});
