@@ -1,0 +1,40 @@
+import "./app.css";
+import type { ReactNode } from "react";
+import { Banners } from "./status/banners.tsx";
+import { SpanChip } from "./status/span-chip.tsx";
+import { Verdict } from "./status/verdict.tsx";
+import { usePanel } from "./store.ts";
+import { Toolbar } from "./toolbar/toolbar.tsx";
+import { VIEW_NAMES, VIEWS } from "./views.ts";
+import { onEscape } from "./widgets/keys.ts";
+import { tabId, Tabs } from "./widgets/tabs.tsx";
+
+const VIEW_ID = "view";
+
+export function App(): ReactNode {
+  const view = usePanel((state) => state.view);
+  const showView = usePanel((state) => state.showView);
+  const hasSpan = usePanel((state) => state.span !== undefined);
+  const clearSpan = usePanel((state) => state.clearSpan);
+  const { Body, Tools } = VIEWS[view];
+  return (
+    <main className="app" tabIndex={-1} onKeyDown={onEscape(hasSpan, clearSpan)}>
+      <h1 className="visually-hidden">Prediction</h1>
+      <Toolbar />
+      <div className="view-bar">
+        <Tabs label="Views" names={VIEW_NAMES} selected={view} panelId={VIEW_ID} onSelect={showView} />
+        <div className="view-summary">
+          <Verdict />
+          <SpanChip />
+        </div>
+        <div className="view-tools">
+          <Tools />
+        </div>
+      </div>
+      <Banners />
+      <div className="view" id={VIEW_ID} role="tabpanel" aria-labelledby={tabId(view)}>
+        <Body />
+      </div>
+    </main>
+  );
+}

@@ -1,0 +1,43 @@
+import { useState, type ReactNode } from "react";
+import type { Correction } from "../../analysis/views.ts";
+import { formatCount, formatTime } from "../format/quantity.ts";
+import { IconButton } from "../widgets/icon-button.tsx";
+import { DiffTable } from "./diff-table.tsx";
+import { TicksTable } from "./ticks-table.tsx";
+
+interface Props {
+  correction: Correction;
+  onClose(): void;
+}
+
+export function CorrectionDetail({ correction, onClose }: Props): ReactNode {
+  const { tick, entity, t, snapped, replayed, fields } = correction;
+  const [chosenField, chooseField] = useState<string>();
+  const diff = correction.diff();
+  const field = diff.some((row) => row.field === chosenField) ? chosenField : fields[0];
+  return (
+    <section className="pane detail" aria-label="Correction">
+      <div className="detail-header">
+        <IconButton icon="close" label="Close correction" onClick={onClose} />
+        <h2>Tick {tick}</h2>
+        <span className="truncated subtle">
+          {entity} at {formatTime(t, 3)} · {formatCount(replayed, "input")} replayed{snapped && " · snapped"}
+        </span>
+      </div>
+      <div className="detail-body" role="group" aria-label="Diff and ticks" tabIndex={0}>
+        <DiffTable diff={diff} />
+        <div className="detail-header">
+          <h3>Ticks around it</h3>
+          <select aria-label="Field shown by tick" value={field} onChange={({ target }) => chooseField(target.value)}>
+            {diff.map((row) => (
+              <option key={row.field} value={row.field}>
+                {row.field}
+              </option>
+            ))}
+          </select>
+        </div>
+        <TicksTable ticks={correction.ticks()} correctedTick={tick} field={field ?? ""} />
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,105 @@
+import "./corrections.css";
+import { useMemo, useRef, type ReactNode } from "react";
+import type { Correction } from "../../analysis/views.ts";
+import { formatCount, formatSize, formatTime, NO_VALUE } from "../format/quantity.ts";
+import { EmptySpan } from "../status/empty-span.tsx";
+import { NoResults } from "../status/no-results.tsx";
+import { usePanel, useScope } from "../store.ts";
+import { DataGrid, type Column } from "../widgets/data-grid.tsx";
+import { EmptyState } from "../widgets/empty-state.tsx";
+import { onEscape } from "../widgets/keys.ts";
+import { CorrectionDetail } from "./correction-detail.tsx";
+import { filterCorrections } from "./filter.ts";
+
+const COLUMNS: readonly Column<Correction>[] = [
+  { title: "Time", width: "76px", numeric: true, cell: ({ t }) => formatTime(t, 3) },
+  { title: "Entity", width: "minmax(56px, 1fr)", cell: ({ entity }) => entity },
+  { title: "Tick", width: "64px", numeric: true, cell: ({ tick }) => String(tick) },
+  {
+    title: "Fields",
+    width: "minmax(72px, 2fr)",
+    cell: ({ fields, snapped }) => (
+      <span className="code" title={fields.join(", ")}>
+        {snapped && <span className="badge">snapped</span>}
+        {fields.join(", ")}
+      </span>
+    ),
+  },
+  {
+    title: "Error",
+    width: "76px",
+    numeric: true,
+    cell: ({ error }) => (error === null ? NO_VALUE : formatSize(error)),
+  },
+  { title: "Replayed", width: "68px", numeric: true, cell: ({ replayed }) => String(replayed) },
+];
+
+const correctionKey = ({ id }: Correction): number => id;
+
+export function CorrectionsView(): ReactNode {
+  const source = usePanel((state) => state.source);
+  const filter = usePanel((state) => state.filter);
+  const selected = usePanel((state) => state.correction);
+  const select = usePanel((state) => state.selectCorrection);
+  const scope = useScope();
+  const root = useRef<HTMLDivElement>(null);
+  const corrections = useMemo(() => source.analysis.corrections(scope), [source, scope]);
+  const rows = useMemo(() => filterCorrections(corrections, filter), [corrections, filter]);
+
+  function closeDetail(): void {
+    select(null);
+    root.current?.querySelector<HTMLElement>("[role=grid]")?.focus();
+  }
+
+  if (corrections.length === 0) return <NoCorrections />;
+  if (rows.length === 0) return <NoMatch hidden={corrections.length} />;
+  return (
+    <div className="split" ref={root} onKeyDown={(event) => onEscape(selected !== null, closeDetail)(event)}>
+      <DataGrid
+        label="Corrections"
+        columns={COLUMNS}
+        rows={rows}
+        rowKey={correctionKey}
+        selected={selected}
+        onSelect={select}
+        followsTail
+      />
+      {selected && <CorrectionDetail correction={selected} onClose={closeDetail} />}
+    </div>
+  );
+}
+
+function NoCorrections(): ReactNode {
+  const { analysis } = usePanel((state) => state.source);
+  const { entity, span } = useScope();
+  const { results, corrections } = analysis.totals({ entity });
+  if (results === 0) return <NoResults />;
+  if (span) return <EmptySpan title="No corrections in this span" />;
+  if (corrections > 0) {
+    return (
+      <EmptyState title="No recent corrections">
+        <p>Older ones are counted, but their detail has been let go. Play on to catch another.</p>
+      </EmptyState>
+    );
+  }
+  return (
+    <EmptyState title="No corrections">
+      <p>
+        The server has agreed with every prediction. To test it harder, choose a slower link in the toolbar and keep
+        playing.
+      </p>
+    </EmptyState>
+  );
+}
+
+function NoMatch({ hidden }: { hidden: number }): ReactNode {
+  const setFilter = usePanel((state) => state.setFilter);
+  return (
+    <EmptyState title="No corrections match the filter">
+      <p>It hides {formatCount(hidden, "correction")}. Try a field, an entity or a tick.</p>
+      <button type="button" className="button" onClick={() => setFilter("")}>
+        Clear filter
+      </button>
+    </EmptyState>
+  );
+}

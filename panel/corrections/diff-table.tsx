@@ -1,0 +1,46 @@
+import type { ReactNode } from "react";
+import type { FieldDiff } from "../../analysis/views.ts";
+import { formatDifference, formatSize } from "../format/quantity.ts";
+import { formatApart } from "../format/value.ts";
+import { Icon } from "../widgets/icon.tsx";
+
+const TOLERANCE_HINTS = { declared: "Declared by the game", rounding: "What the wire's rounding explains" } as const;
+
+export function DiffTable({ diff }: { diff: FieldDiff[] }): ReactNode {
+  // In a large state the few fields that missed would be lost below the fold.
+  const missedFirst = diff.toSorted((a, b) => Number(b.corrected) - Number(a.corrected));
+  return (
+    <table className="values" aria-label="Field diff">
+      <thead>
+        <tr>
+          <th scope="col">Field</th>
+          {["Predicted", "Server", "Difference", "Tolerance"].map((title) => (
+            <th key={title} scope="col" className="numeric">
+              {title}
+            </th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {missedFirst.map(({ field, predicted, server, difference, tolerance, toleranceFrom, corrected }) => {
+          const [predictedText, serverText] = formatApart([predicted, server]);
+          return (
+            <tr key={field} className={corrected ? "corrected" : undefined}>
+              <th scope="row" title={field}>
+                {field}
+                {corrected && <Icon name="differs" label="corrected" />}
+              </th>
+              <td className="numeric">{predictedText}</td>
+              <td className="numeric">{serverText}</td>
+              <td className="numeric">{formatDifference(difference)}</td>
+              <td className="numeric subtle" title={TOLERANCE_HINTS[toleranceFrom]}>
+                {toleranceFrom === "rounding" && tolerance > 0 && <span className="badge">wire</span>}
+                {formatSize(tolerance)}
+              </td>
+            </tr>
+          );
+        })}
+      </tbody>
+    </table>
+  );
+}

@@ -1,0 +1,23 @@
+import type { Correction } from "../../analysis/views.ts";
+
+export type Filterable = Pick<Correction, "entity" | "tick" | "fields" | "snapped">;
+
+function hasWord({ entity, tick, fields, snapped }: Filterable, word: string): boolean {
+  return (
+    String(tick) === word ||
+    (snapped && "snapped".startsWith(word) && word.startsWith("snap")) ||
+    [entity, ...fields].some((name) => name.toLowerCase().includes(word))
+  );
+}
+
+/** Every word must match a field, the entity, the tick or "snapped". As elsewhere in DevTools, `-word` excludes. */
+export function filterCorrections<Row extends Filterable>(corrections: Row[], filter: string): Row[] {
+  const words = filter
+    .toLowerCase()
+    .split(/\s+/)
+    .filter((word) => word !== "" && word !== "-");
+  if (words.length === 0) return corrections;
+  return corrections.filter((correction) =>
+    words.every((word) => (word.startsWith("-") ? !hasWord(correction, word.slice(1)) : hasWord(correction, word))),
+  );
+}

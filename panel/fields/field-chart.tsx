@@ -1,0 +1,99 @@
+import { useMemo, type ReactNode } from "react";
+import type { FieldPoint } from "../../analysis/views.ts";
+import { formatSize, NO_VALUE } from "../format/quantity.ts";
+import { formatApart } from "../format/value.ts";
+import { usePanel, type FieldChoice } from "../store.ts";
+import { pointAt, pointsFor, roundUp } from "../timeline/scale.ts";
+import { describePoint, valuesOf, type Series } from "../timeline/series.ts";
+import { Timeline } from "../timeline/timeline.tsx";
+import { Track } from "../timeline/track.tsx";
+import { useTimeWindow } from "../timeline/use-time-window.ts";
+import { useSize } from "../widgets/use-size.ts";
+
+function printPair({ predicted, server }: FieldPoint): string[] {
+  return formatApart([predicted ?? undefined, server ?? undefined]);
+}
+
+function miss({ predicted, server, corrected }: FieldPoint): number | null {
+  if (predicted === null || server === null) return null;
+  return corrected ? Math.abs(server - predicted) : 0;
+}
+
+const VALUES: readonly Series<FieldPoint>[] = [
+  {
+    label: "Predicted",
+    color: "blue",
+    shape: "line",
+    value: (point) => point.predicted,
+    readout: (point) => printPair(point)[0] || NO_VALUE,
+  },
+  {
+    label: "Server",
+    color: "orange",
+    shape: "dashed",
+    value: (point) => point.server,
+    readout: (point) => printPair(point)[1] || NO_VALUE,
+  },
+];
+
+/** A miss is usually far smaller than the field's range, so the two curves alone would hide it. */
+const ERROR: readonly Series<FieldPoint>[] = [
+  {
+    label: "Corrected by",
+    color: "red",
+    shape: "area",
+    stepped: true,
+    value: miss,
+    readout: (point) => `${miss(point) ? formatSize(miss(point) ?? 0) : NO_VALUE} at tick ${point.tick}`,
+  },
+];
+
+function valueAxis(values: readonly number[]): { min: number; max: number } {
+  const low = Math.min(...values);
+  const high = Math.max(...values);
+  const step = roundUp((high - low) / 8);
+  const min = Math.floor(low / step) * step;
+  return { min, max: Math.max(min + step, Math.ceil(high / step) * step) };
+}
+
+export function FieldChart({ entity, field }: FieldChoice): ReactNode {
+  const source = usePanel((state) => state.source);
+  const window = useTimeWindow();
+  const [measure, { width }] = useSize();
+  const points = useMemo(
+    () => source.analysis.fieldPoints({ entity, span: window }, field, pointsFor(width)),
+    [source, entity, field, window, width],
+  );
+  const values = valuesOf(VALUES, points);
+  const axis = valueAxis(values.length > 0 ? values : [0]);
+  const shared = { window, points };
+  return (
+    <div className="pane" ref={measure}>
+      <Timeline window={window} describe={(t) => describePoint([...VALUES, ...ERROR], pointAt(points, t))}>
+        <Track
+          {...shared}
+          {...axis}
+          title={`${field} of ${entity}`}
+          series={VALUES}
+          formatAxis={(value) => formatApart([value]).join()}
+        >
+          {values.length === 0 && (
+            <p className="track-note">
+              {points.length > 0
+                ? "Only numbers and booleans are plotted. Open a correction to see this field's values."
+                : "No results in the time shown. Choose Everything to look further back."}
+            </p>
+          )}
+        </Track>
+        <Track
+          {...shared}
+          title="Error"
+          series={ERROR}
+          min={0}
+          max={roundUp(Math.max(0, ...valuesOf(ERROR, points)))}
+          formatAxis={formatSize}
+        />
+      </Timeline>
+    </div>
+  );
+}

@@ -1,0 +1,66 @@
+import "./fields.css";
+import { useMemo, type ReactNode } from "react";
+import type { FieldSummary } from "../../analysis/views.ts";
+import { formatShare, formatSize, NO_VALUE } from "../format/quantity.ts";
+import { EmptySpan } from "../status/empty-span.tsx";
+import { NoResults } from "../status/no-results.tsx";
+import { usePanel, useScope, type FieldChoice } from "../store.ts";
+import { percent } from "../timeline/scale.ts";
+import { DataGrid, type Column } from "../widgets/data-grid.tsx";
+import { FieldChart } from "./field-chart.tsx";
+
+const formatError = (error: number): string => (error > 0 ? formatSize(error) : NO_VALUE);
+
+const COLUMNS: readonly Column<FieldSummary>[] = [
+  {
+    title: "Field",
+    width: "minmax(64px, 1.5fr)",
+    cell: ({ field }) => (
+      <span className="code" title={field}>
+        {field}
+      </span>
+    ),
+  },
+  { title: "Entity", width: "minmax(56px, 1fr)", cell: ({ entity }) => entity },
+  { title: "Corrections", width: "80px", numeric: true, cell: ({ corrections }) => String(corrections) },
+  {
+    title: "Of results",
+    width: "92px",
+    numeric: true,
+    cell: ({ corrections, results }) => (
+      <span className="share" title={`${corrections} of ${results}`}>
+        <span className="share-bar">
+          <span style={{ width: percent(corrections / Math.max(1, results)) }} />
+        </span>
+        {formatShare(corrections, results)}
+      </span>
+    ),
+  },
+  { title: "Mean error", width: "78px", numeric: true, cell: ({ meanError }) => formatError(meanError) },
+  { title: "Max error", width: "74px", numeric: true, cell: ({ maxError }) => formatError(maxError) },
+];
+
+const fieldKey = ({ entity, field }: FieldChoice): string => JSON.stringify([entity, field]);
+
+export function FieldsView(): ReactNode {
+  const source = usePanel((state) => state.source);
+  const choice = usePanel((state) => state.field);
+  const selectField = usePanel((state) => state.selectField);
+  const scope = useScope();
+  const rows = useMemo(() => source.analysis.fields(scope), [source, scope]);
+  const selected = rows.find(({ entity, field }) => entity === choice?.entity && field === choice.field) ?? rows[0];
+  if (!selected) return scope.span ? <EmptySpan title="No results in this span" /> : <NoResults />;
+  return (
+    <div className="split fields">
+      <DataGrid
+        label="Fields"
+        columns={COLUMNS}
+        rows={rows}
+        rowKey={fieldKey}
+        selected={selected}
+        onSelect={(row) => row && selectField(row)}
+      />
+      <FieldChart entity={selected.entity} field={selected.field} />
+    </div>
+  );
+}

@@ -1,0 +1,16 @@
+import type { Connection } from "../trace/protocol.ts";
+
+/** `unsupported` is for pages that an extension cannot reach: chrome://, file:// and the like. */
+export type Site = { state: "enabled" | "disabled" | "unsupported"; host: string };
+
+export type Theme = "light" | "dark";
+
+/** All that the panel needs from the browser around it. */
+export interface PanelHost {
+  connection: Connection;
+  /** Calls the listener at once, and on every change. */
+  onTheme(listener: (theme: Theme) => void): void;
+  /** Calls the listener at once, and on every change. */
+  onSite(listener: (site: Site) => void): void;
+  reloadPage(): void;
+}

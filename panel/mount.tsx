@@ -1,0 +1,20 @@
+import "./theme.css";
+import { createRoot } from "react-dom/client";
+import { App } from "./app.tsx";
+import type { PanelHost } from "./host.ts";
+import { LiveFeed } from "./live-feed.ts";
+import { createPanelStore, StoreContext } from "./store.ts";
+
+export function mountPanel(element: HTMLElement, host: PanelHost): void {
+  const feed = new LiveFeed(host);
+  const store = createPanelStore(feed.read(), feed);
+  feed.watch(store.getState().showSource);
+  host.onTheme((theme) => {
+    element.ownerDocument.documentElement.dataset.theme = theme;
+  });
+  createRoot(element).render(
+    <StoreContext value={store}>
+      <App />
+    </StoreContext>,
+  );
+}

@@ -1,0 +1,30 @@
+import type { AnalysisViews } from "../analysis/views.ts";
+import type { LinkSettings } from "../trace/link.ts";
+import type { Site } from "./host.ts";
+
+export interface LiveStatus {
+  site: Site | null;
+  /** `awaited` covers the moments of a page load, in which silence is normal. */
+  bridge: "answering" | "awaited" | "silent";
+  runtimes: string[];
+  paused: boolean;
+  link: LinkSettings;
+  versionProblem: string | null;
+}
+
+/**
+ * What the panel shows. An analysis changes in place, so each change makes a new source: memoise on the source,
+ * never on its analysis.
+ */
+export interface Source {
+  analysis: AnalysisViews;
+  /** Null when no running page is behind the analysis. */
+  live: LiveStatus | null;
+}
+
+export interface LiveCommands {
+  setPaused(paused: boolean): void;
+  setLink(link: LinkSettings): void;
+  clear(): void;
+  reloadPage(): void;
+}

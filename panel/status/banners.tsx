@@ -1,0 +1,62 @@
+import "./banners.css";
+import type { ReactNode } from "react";
+import type { Skipped } from "../../analysis/views.ts";
+import { formatTime } from "../format/quantity.ts";
+import { usePanel } from "../store.ts";
+import { Icon } from "../widgets/icon.tsx";
+import { findObstacle, ReloadButton } from "./obstacle.tsx";
+
+export function Banners(): ReactNode {
+  const { analysis, live } = usePanel((state) => state.source);
+  const { span, detailFrom } = analysis;
+  // With nothing recorded, the view itself names the obstacle.
+  const obstacle = span && findObstacle(live);
+  return (
+    <>
+      {live?.versionProblem && (
+        <div className="banner error" role="alert">
+          <Icon name="warning" />
+          <span>{live.versionProblem}</span>
+        </div>
+      )}
+      {obstacle && (
+        <div className="banner" role="status">
+          <Icon name="info" />
+          <span>
+            <strong>{obstacle.title}.</strong> {obstacle.advice}
+          </span>
+          {obstacle.needsReload && <ReloadButton />}
+        </div>
+      )}
+      <SkippedBar skipped={analysis.skipped()} />
+      {span && detailFrom !== null && detailFrom > span.from && (
+        <p className="footnote">
+          Detail reaches back to {formatTime(detailFrom, 0)}. Totals count the whole recording.
+        </p>
+      )}
+    </>
+  );
+}
+
+function SkippedBar({ skipped }: { skipped: Skipped[] }): ReactNode {
+  const [first] = skipped;
+  if (!first) return null;
+  const total = skipped.reduce((sum, { count }) => sum + count, 0);
+  return (
+    <details className="skipped" data-testid="skipped">
+      <summary>
+        <Icon name="warning" />
+        <strong>{total} skipped</strong>
+        <span className="truncated">{first.reason}</span>
+        {skipped.length > 1 && <span>and {skipped.length - 1} more</span>}
+      </summary>
+      <ul tabIndex={0} aria-label="What was skipped">
+        {skipped.map(({ reason, count }) => (
+          <li key={reason}>
+            <span className="skipped-count">{count} ×</span> <span>{reason}</span>
+          </li>
+        ))}
+      </ul>
+    </details>
+  );
+}

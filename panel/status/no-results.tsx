@@ -1,0 +1,72 @@
+import type { ReactNode } from "react";
+import { usePanel } from "../store.ts";
+import { EmptyState } from "../widgets/empty-state.tsx";
+import { findObstacle, ReloadButton } from "./obstacle.tsx";
+
+const LINES_TO_ADD = `import { track } from "mispredict";
+const player = track("player", { state: () => me, tickRate: 30 });
+// Around every predicted step, live or replayed:
+player.step(tick, input, () => move(me, input));
+// Just before rewinding to a server state:
+player.server(tick, snapshot);`;
+
+/** Says why there is nothing to show, and what to do about it. */
+export function NoResults(): ReactNode {
+  const { analysis, live } = usePanel((state) => state.source);
+  const entity = usePanel((state) => state.entity);
+  const commands = usePanel((state) => state.commands);
+  const entities = analysis.entities().filter(({ id }) => entity === undefined || id === entity);
+  const obstacle = analysis.span ? null : findObstacle(live);
+
+  if (obstacle) {
+    return (
+      <EmptyState title={obstacle.title}>
+        <p>{obstacle.advice}</p>
+        {obstacle.needsReload && <ReloadButton />}
+      </EmptyState>
+    );
+  }
+  if (live?.paused) {
+    return (
+      <EmptyState title="Recording is paused">
+        <p>Resume, then play the game.</p>
+        <button type="button" className="button primary" onClick={() => commands.setPaused(false)}>
+          Resume
+        </button>
+      </EmptyState>
+    );
+  }
+  if (live && live.bridge !== "answering" && entities.length === 0) {
+    return (
+      <EmptyState title="Waiting for the page">
+        <p>{live.versionProblem ? "Follow the advice above to connect." : "Recording starts as soon as it answers."}</p>
+      </EmptyState>
+    );
+  }
+  if (live?.runtimes.length === 0 && entities.length === 0) {
+    return (
+      <EmptyState title="No prediction found on this page">
+        <p>Colyseus prediction is found by itself once the game joins a room. For any other game, add these lines:</p>
+        <pre>{LINES_TO_ADD}</pre>
+        <p>The link and the traffic chart work without them.</p>
+      </EmptyState>
+    );
+  }
+  const stepped = entities.some(({ steps }) => steps > 0);
+  const heard = entities.some(({ serverStates }) => serverStates > 0);
+  return (
+    <EmptyState title="No results yet">
+      <p>
+        {live && live.runtimes.length > 0 && `Found ${live.runtimes.join(", ")}. `}
+        {adviceWithoutResults(stepped, heard)}
+      </p>
+    </EmptyState>
+  );
+}
+
+function adviceWithoutResults(stepped: boolean, heard: boolean): string {
+  if (!stepped) return "Play the game: a result comes when the server answers a predicted step.";
+  if (!heard)
+    return "The game is predicting, but no server state has come. Check that server() is called for each one.";
+  return "No server state has matched a predicted tick. Check that server() is given the tick of the last input applied.";
+}

@@ -1,0 +1,57 @@
+import type { Span } from "../../analysis/views.ts";
+
+const PIXELS_PER_POINT = 4;
+const PIXELS_PER_TIME_LABEL = 70;
+const CLOCK_STEPS_MS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1800, 3600].map((seconds) => seconds * 1000);
+
+export function clamp(value: number, min: number, max: number): number {
+  return Math.max(min, Math.min(max, value));
+}
+
+export function timeAt({ from, to }: Span, fraction: number): number {
+  return from + clamp(fraction, 0, 1) * (to - from);
+}
+
+export function fractionAt({ from, to }: Span, t: number): number {
+  return clamp((t - from) / (to - from), 0, 1);
+}
+
+export function percent(fraction: number): string {
+  return `${(fraction * 100).toFixed(3)}%`;
+}
+
+/** The CSS that lays an element over a span of the window. */
+export function cover(window: Span, span: Span): { left: string; width: string } {
+  const start = fractionAt(window, span.from);
+  return { left: percent(start), width: percent(fractionAt(window, span.to) - start) };
+}
+
+export function pointsFor(width: number): number {
+  return clamp(Math.round(width / PIXELS_PER_POINT), 30, 300);
+}
+
+/** The least of 1, 2 and 5 times a power of ten that reaches `value`, so that a live axis seldom changes. */
+export function roundUp(value: number): number {
+  if (!(value > 0)) return 1;
+  const power = 10 ** Math.floor(Math.log10(value));
+  const rounded = [1, 2, 5, 10].map((factor) => factor * power).find((step) => step >= value);
+  return rounded !== undefined && Number.isFinite(rounded) ? rounded : value;
+}
+
+export function timeTicks({ from, to }: Span, width: number): { times: number[]; decimals: number } {
+  const least = (to - from) / Math.max(1, width / PIXELS_PER_TIME_LABEL);
+  const step = (least > 500 && CLOCK_STEPS_MS.find((ms) => ms >= least)) || roundUp(Math.max(1, least));
+  const first = Math.ceil(from / step);
+  const times = Array.from({ length: Math.floor(to / step) - first + 1 }, (_, index) => (first + index) * step);
+  return { times, decimals: clamp(3 - Math.floor(Math.log10(step)), 0, 3) };
+}
+
+/** The point nearest to `t` or, without a cursor, the latest. */
+export function pointAt<Point extends { t: number }>(points: readonly Point[], t: number | null): Point | undefined {
+  if (t === null) return points.at(-1);
+  let nearest = points[0];
+  for (const point of points) {
+    if (nearest && Math.abs(point.t - t) < Math.abs(nearest.t - t)) nearest = point;
+  }
+  return nearest;
+}

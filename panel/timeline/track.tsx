@@ -1,0 +1,56 @@
+import "./track.css";
+import { use, type ReactNode } from "react";
+import { NO_VALUE } from "../format/quantity.ts";
+import { CursorContext } from "./cursor.ts";
+import { Plot, type PlotProps } from "./plot.tsx";
+import { pointAt } from "./scale.ts";
+import type { Series } from "./series.ts";
+
+interface Props<Point> extends PlotProps<Point> {
+  title: string;
+  formatAxis(value: number): string;
+  /** Drawn over the plot. */
+  children?: ReactNode;
+}
+
+export function Track<Point extends { t: number }>({ title, formatAxis, children, ...plot }: Props<Point>): ReactNode {
+  return (
+    <div className="track" role="group" aria-label={title}>
+      <div className="track-header">
+        <h2 className="truncated" title={title}>
+          {title}
+        </h2>
+        <Readouts points={plot.points} series={plot.series} />
+      </div>
+      <div className="track-body">
+        <Plot {...plot} />
+        <span className="axis-label top" aria-hidden>
+          {formatAxis(plot.max)}
+        </span>
+        {plot.min !== 0 && (
+          <span className="axis-label bottom" aria-hidden>
+            {formatAxis(plot.min)}
+          </span>
+        )}
+        {children}
+      </div>
+    </div>
+  );
+}
+
+function Readouts<Point extends { t: number }>(props: {
+  points: readonly Point[];
+  series: readonly Series<Point>[];
+}): ReactNode {
+  const point = pointAt(props.points, use(CursorContext));
+  return (
+    <div className="readouts">
+      {props.series.map(({ label, color, shape, readout }) => (
+        <span key={label} className="readout">
+          <span className={`swatch ${shape}`} style={{ color: `var(--${color})` }} />
+          {label} <span className="readout-value">{point ? readout(point) : NO_VALUE}</span>
+        </span>
+      ))}
+    </div>
+  );
+}

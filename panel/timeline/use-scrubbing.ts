@@ -1,0 +1,102 @@
+import { useRef, useState, type DOMAttributes, type KeyboardEvent, type PointerEvent, type RefObject } from "react";
+import type { Span } from "../../analysis/views.ts";
+import { usePanel } from "../store.ts";
+import { consume, isShortcut, onEscape } from "../widgets/keys.ts";
+import { fractionAt, timeAt } from "./scale.ts";
+
+const LEAST_DRAG_PIXELS = 4;
+const SHORTEST_SPAN_MS = 10;
+const KEY_STEPS: Record<string, number> = {
+  ArrowLeft: -0.01,
+  ArrowRight: 0.01,
+  PageDown: -0.1,
+  PageUp: 0.1,
+  Home: -1,
+  End: 1,
+};
+
+/** As the charts scroll, a pointer's cursor stays under the pointer and a keyboard's stays on its moment. */
+type Cursor = { fraction: number } | { t: number };
+
+interface Scrubbing {
+  cursor: number | null;
+  /** The span being dragged out or, failing that, the selected one. */
+  highlight: Span | undefined;
+  pointerHandlers: DOMAttributes<HTMLElement>;
+  keyHandlers: DOMAttributes<HTMLElement>;
+}
+
+function between(a: number, b: number): Span {
+  return { from: Math.min(a, b), to: Math.max(a, b) };
+}
+
+/** Moves the cursor and selects spans, by pointer and by keyboard. `surface` lies exactly over the window. */
+export function useScrubbing(window: Span, surface: RefObject<HTMLElement | null>): Scrubbing {
+  const span = usePanel((state) => state.span);
+  const selectSpan = usePanel((state) => state.selectSpan);
+  const clearSpan = usePanel((state) => state.clearSpan);
+  const holdWindow = usePanel((state) => state.holdWindow);
+  const [position, setPosition] = useState<Cursor | null>(null);
+  const [drag, setDrag] = useState<{ x: number; t: number } | null>(null);
+  const keyAnchor = useRef<number | null>(null);
+  const cursor = position && timeAt(window, "t" in position ? fractionAt(window, position.t) : position.fraction);
+
+  function fractionUnder({ clientX }: PointerEvent): number {
+    const box = surface.current?.getBoundingClientRect();
+    return box ? (clientX - box.left) / box.width : 0;
+  }
+
+  function select(next: Span): void {
+    if (next.to - next.from < SHORTEST_SPAN_MS) return clearSpan();
+    holdWindow(window);
+    selectSpan(next);
+  }
+
+  function onPointerDown(event: PointerEvent<HTMLElement>): void {
+    const fraction = fractionUnder(event);
+    if (event.button !== 0 || fraction < 0 || fraction > 1) return;
+    event.currentTarget.setPointerCapture(event.pointerId);
+    setPosition({ fraction });
+    setDrag({ x: event.clientX, t: timeAt(window, fraction) });
+  }
+
+  function onPointerMove(event: PointerEvent): void {
+    const fraction = fractionUnder(event);
+    setPosition(drag || fraction >= 0 ? { fraction } : null);
+  }
+
+  function onPointerUp(event: PointerEvent): void {
+    if (!drag) return;
+    setDrag(null);
+    surface.current?.focus({ preventScroll: true });
+    if (Math.abs(event.clientX - drag.x) < LEAST_DRAG_PIXELS) clearSpan();
+    else select(between(drag.t, timeAt(window, fractionUnder(event))));
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    // With a span selected, Escape is left to the panel, which clears it.
+    onEscape(position !== null && !span, () => setPosition(null))(event);
+    const step = KEY_STEPS[event.key];
+    if (step === undefined || isShortcut(event)) return;
+    consume(event);
+    const from = cursor ?? window.to;
+    const t = timeAt(window, fractionAt(window, from) + step);
+    setPosition({ t });
+    const extending = span !== undefined && (keyAnchor.current === span.from || keyAnchor.current === span.to);
+    keyAnchor.current = !event.shiftKey ? null : extending ? keyAnchor.current : from;
+    if (keyAnchor.current !== null) select(between(keyAnchor.current, t));
+  }
+
+  return {
+    cursor,
+    highlight: drag && cursor !== null ? between(drag.t, cursor) : span,
+    pointerHandlers: {
+      onPointerDown,
+      onPointerMove,
+      onPointerUp,
+      onPointerCancel: () => setDrag(null),
+      onPointerLeave: () => setPosition(null),
+    },
+    keyHandlers: { onKeyDown, onBlur: () => setPosition((now) => (now && "t" in now ? null : now)) },
+  };
+}

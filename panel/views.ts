@@ -1,0 +1,21 @@
+import type { ComponentType } from "react";
+import { CorrectionFilter } from "./corrections/correction-filter.tsx";
+import { CorrectionsView } from "./corrections/corrections-view.tsx";
+import { FieldsView } from "./fields/fields-view.tsx";
+import { PerformanceView } from "./performance/performance-view.tsx";
+import type { ViewName } from "./store.ts";
+import { RangeSwitch } from "./timeline/range-switch.tsx";
+
+interface View {
+  Body: ComponentType;
+  /** Shown at the end of the tab strip. */
+  Tools: ComponentType;
+}
+
+export const VIEWS: Record<ViewName, View> = {
+  Performance: { Body: PerformanceView, Tools: RangeSwitch },
+  Corrections: { Body: CorrectionsView, Tools: CorrectionFilter },
+  Fields: { Body: FieldsView, Tools: RangeSwitch },
+};
+
+export const VIEW_NAMES = Object.keys(VIEWS) as ViewName[];

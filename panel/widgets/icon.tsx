@@ -1,0 +1,29 @@
+import type { ReactNode } from "react";
+
+const RING = "M8 2a6 6 0 1 0 0 12A6 6 0 0 0 8 2Z";
+
+const STROKES = {
+  pause: "M5.5 3.5v9M10.5 3.5v9",
+  resume: "M5 3.2v9.6L12.5 8Z",
+  clear: `${RING}M3.8 12.2l8.4-8.4`,
+  close: "m4.5 4.5 7 7m0-7-7 7",
+  healthy: `${RING}M5.3 8.2l1.9 1.9 3.5-3.9`,
+  warning: "M8 2.3 1.8 13.2h12.4ZM8 6.5v3M8 11.3v.1",
+  info: `${RING}M8 7.5V11M8 5.2v.1`,
+  filter: "M3 3.5h10L9 8.5v4H7v-4Z",
+  differs: "M3.5 6.2h9M3.5 9.8h9M10.2 3 5.8 13",
+  latest: "M8 3v7.5M4.8 7.5 8 10.7l3.2-3.2M4 13.2h8",
+  link: "M2.5 5.5h10M10 3l2.5 2.5L10 8M13.5 10.5h-10M6 8l-2.5 2.5L6 13",
+  load: "M12.7 9.5a5 5 0 1 1-.7-4.5M12.7 2.5v3.2H9.5",
+} as const;
+
+export type IconName = keyof typeof STROKES;
+
+/** Without a label, the icon is decoration beside text that says the same. */
+export function Icon({ name, label }: { name: IconName; label?: string }): ReactNode {
+  return (
+    <svg className="icon" viewBox="0 0 16 16" role={label && "img"} aria-label={label} aria-hidden={!label}>
+      <path d={STROKES[name]} />
+    </svg>
+  );
+}
