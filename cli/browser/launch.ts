@@ -1,0 +1,79 @@
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { chromium, type BrowserContext } from "playwright-core";
+import { browserSession, devToolsPreferences, exposeDevToolsPages, type DevToolsLook } from "./devtools.ts";
+import { ensureBrowser, isRoot } from "./install.ts";
+
+export interface LaunchOptions extends DevToolsLook {
+  /** The folder of an unpacked extension to load. */
+  extension?: string;
+  /** True unless set. */
+  headless?: boolean;
+  /** The window's outer size in pixels, which the page and a docked DevTools share. */
+  window?: { width: number; height: number };
+  args?: string[];
+}
+
+export interface LaunchedBrowser {
+  context: BrowserContext;
+  /** Undefined when no extension was asked for. */
+  extensionId: string | undefined;
+  /** Ends the browser and deletes its profile. Safe to call after the user has closed the window. */
+  close(): Promise<void>;
+}
+
+const QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"];
+
+function createProfile(look: DevToolsLook): string {
+  const profile = mkdtempSync(join(tmpdir(), "mispredict-profile-"));
+  mkdirSync(join(profile, "Default"));
+  const preferences = { devtools: { preferences: devToolsPreferences(look) } };
+  writeFileSync(join(profile, "Default", "Preferences"), JSON.stringify(preferences));
+  return profile;
+}
+
+/** Branded Chrome ignores `--load-extension`, so the protocol loads it. */
+async function loadExtension(context: BrowserContext, folder: string): Promise<string> {
+  const session = await browserSession(context);
+  const { id } = await session.send("Extensions.loadUnpacked", { path: resolve(folder) });
+  return id;
+}
+
+/** Starts Chrome or Chromium on a throwaway profile. */
+export async function launchBrowser(options: LaunchOptions = {}): Promise<LaunchedBrowser> {
+  const { extension, headless = true, window = { width: 1500, height: 900 }, args = [] } = options;
+  const executablePath = ensureBrowser();
+  const profile = createProfile(options);
+  let context: BrowserContext | undefined;
+
+  async function close(): Promise<void> {
+    await context?.close();
+    rmSync(profile, { recursive: true, force: true, maxRetries: 5 });
+  }
+
+  try {
+    exposeDevToolsPages();
+    context = await chromium.launchPersistentContext(profile, {
+      executablePath,
+      headless,
+      // Chromium refuses to start as root with its sandbox on.
+      chromiumSandbox: !isRoot(),
+      viewport: null,
+      colorScheme: null,
+      // Playwright's own handler would exit before the profile is deleted.
+      handleSIGINT: false,
+      ignoreDefaultArgs: ["--disable-extensions"],
+      args: [
+        ...QUIET,
+        "--enable-unsafe-extension-debugging",
+        `--window-size=${window.width},${window.height}`,
+        ...args,
+      ],
+    });
+    return { context, extensionId: extension && (await loadExtension(context, extension)), close };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}
