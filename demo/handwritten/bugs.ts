@@ -1,0 +1,60 @@
+import { PredictingClient } from "./client.ts";
+import { ACCELERATION, burn, move, TICK_RATE, type Input } from "./rules.ts";
+
+export const BUGS = [
+  { id: "rule-mismatch", symptom: "Every start and turn is tugged forward." },
+  { id: "variable-timestep", symptom: "Motion shivers with the frame rate." },
+  { id: "replay-gap", symptom: "With latency, the ball is dragged back." },
+  { id: "never-reconciled", symptom: "After a bump, ball and ghost stay apart." },
+  { id: "impossible-ack", symptom: "After four seconds, the ball is stuck." },
+  { id: "authority-write", symptom: "Health drops before the server says so." },
+] as const;
+
+export type BugId = (typeof BUGS)[number]["id"];
+
+const OUTDATED_ACCELERATION = ACCELERATION * 0.8;
+const SHORT_BUFFER = 2;
+const ROUND_TICKS = 4 * TICK_RATE;
+const LONGEST_STEP_SECONDS = 0.1;
+
+export class BuggyClient extends PredictingClient {
+  private lastPlayedAt = performance.now();
+  private measuredDt = 1 / TICK_RATE;
+
+  constructor(
+    socket: WebSocket,
+    private readonly on: ReadonlySet<BugId>,
+  ) {
+    super(socket);
+  }
+
+  override play(input: Input): void {
+    const now = performance.now();
+    this.measuredDt = Math.min(LONGEST_STEP_SECONDS, (now - this.lastPlayedAt) / 1000);
+    this.lastPlayedAt = now;
+
+    // A new round numbers its inputs from 1 again, but nobody tells the server.
+    if (this.on.has("impossible-ack") && this.tick >= ROUND_TICKS) {
+      this.tick = 0;
+      this.pending = [];
+      this.tracked.reset();
+    }
+    super.play(input);
+    // A buffer that was long enough on localhost.
+    if (this.on.has("replay-gap")) this.pending = this.pending.slice(-SHORT_BUFFER);
+  }
+
+  protected override step(tick: number, input: Input): void {
+    const dt = this.on.has("variable-timestep") ? this.measuredDt : 1 / TICK_RATE;
+    const acceleration = this.on.has("rule-mismatch") ? OUTDATED_ACCELERATION : ACCELERATION;
+    const run = (): void => {
+      move(this.ball, input, dt, acceleration);
+      if (this.on.has("authority-write")) burn(this.ball);
+    };
+    this.tracked.step(tick, input, run, { dt });
+  }
+
+  protected override rewindAndReplay(): void {
+    if (!this.on.has("never-reconciled")) super.rewindAndReplay();
+  }
+}

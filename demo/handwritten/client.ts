@@ -1,0 +1,51 @@
+// Prediction and reconciliation over a plain WebSocket. Four calls report it to Mispredict: track, step, server, rtt.
+import { rtt, track } from "mispredict";
+import { move, START, TICK_RATE, type Ball, type ClientMessage, type Input, type ServerMessage } from "./rules.ts";
+
+export class PredictingClient {
+  readonly ball: Ball = { ...START };
+  serverBall: Ball = START;
+  ping: number | undefined;
+  protected tick = 0;
+  protected pending: { tick: number; input: Input }[] = [];
+  protected readonly tracked = track("ball", { state: () => this.ball, tickRate: TICK_RATE, serverOwned: ["health"] });
+
+  constructor(readonly socket: WebSocket) {
+    socket.addEventListener("message", ({ data }) => this.receive(JSON.parse(data)));
+    socket.addEventListener("close", () => this.tracked.dispose());
+  }
+
+  /** Call once a tick, while the socket is open. */
+  play(input: Input): void {
+    const tick = ++this.tick;
+    this.pending.push({ tick, input });
+    this.send({ type: "input", tick, input });
+    this.step(tick, input);
+    if (tick % TICK_RATE === 1) this.send({ type: "ping", sentAt: performance.now() });
+  }
+
+  protected step(tick: number, input: Input): void {
+    this.tracked.step(tick, input, () => move(this.ball, input));
+  }
+
+  protected rewindAndReplay(): void {
+    Object.assign(this.ball, this.serverBall);
+    for (const { tick, input } of this.pending) this.step(tick, input);
+  }
+
+  private receive(message: ServerMessage): void {
+    if (message.type === "pong") {
+      this.ping = performance.now() - message.sentAt;
+      rtt(this.ping);
+      return;
+    }
+    this.tracked.server(message.ack, message.ball);
+    this.serverBall = message.ball;
+    this.pending = this.pending.filter(({ tick }) => tick > message.ack);
+    this.rewindAndReplay();
+  }
+
+  private send(message: ClientMessage): void {
+    this.socket.send(JSON.stringify(message));
+  }
+}

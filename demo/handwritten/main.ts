@@ -1,0 +1,99 @@
+import { Canvas, COLOURS } from "../ui/canvas.ts";
+import { checkbox, rememberInUrl, showText } from "../ui/dom.ts";
+import { listenToKeyboard } from "../ui/keyboard.ts";
+import { bugSwitches } from "../ui/switches.ts";
+import { createBot } from "./bot.ts";
+import { BUGS, BuggyClient } from "./bugs.ts";
+import { PredictingClient } from "./client.ts";
+import { FIELD, LAVA, RADIUS, START, TICK_RATE, type Ball, type Input } from "./rules.ts";
+
+/** `window.demo`, for tests and the console. */
+export interface HandwrittenHandle {
+  socket: WebSocket;
+  predicted: Ball;
+  server: Ball;
+  ping: number | undefined;
+  counts: { steps: number };
+}
+
+const TICK_MS = 1000 / TICK_RATE;
+const LONGEST_CATCH_UP_MS = 5 * TICK_MS;
+
+const query = new URLSearchParams(location.search);
+const canvas = new Canvas(FIELD.width, FIELD.height);
+const bot = createBot(Number(query.get("seed")) || 1);
+const bugs = bugSwitches(BUGS, reconnect);
+const autoplay = checkbox("autoplay", query.has("autoplay"), (on) => rememberInUrl("autoplay", on ? [""] : []));
+const bumps = checkbox("bumps", query.has("bumps"), (on) => {
+  rememberInUrl("bumps", on ? [""] : []);
+  reconnect();
+});
+const readKeys = listenToKeyboard(() => autoplay.checked && autoplay.click());
+
+let client = connect();
+let steps = 0;
+let simulatedUntil = 0;
+
+function connect(): PredictingClient {
+  // A client that never reconciles looks healthy until something surprises it.
+  const bumped = bumps.checked || bugs.has("never-reconciled");
+  const socket = new WebSocket(`ws://${location.host}/handwritten/socket${bumped ? "?bumps" : ""}`);
+  socket.addEventListener("open", () => showText("status", ""));
+  socket.addEventListener("close", () => {
+    if (client.socket === socket) showText("status", "The connection closed. Reload to play again.");
+  });
+  return bugs.size > 0 ? new BuggyClient(socket, new Set(bugs)) : new PredictingClient(socket);
+}
+
+/** Some bugs leave the two ends beyond repair, so a flipped switch starts a new game. */
+function reconnect(): void {
+  const { socket } = client;
+  if (socket.readyState === WebSocket.CLOSED) client = connect();
+  else if (socket.readyState !== WebSocket.CLOSING) {
+    socket.addEventListener("close", () => (client = connect()));
+    socket.close();
+  }
+}
+
+function nextInput(): Input {
+  const { moveX, moveY } = autoplay.checked ? bot(client.ball, bugs.has("authority-write")) : readKeys();
+  return { moveX, moveY };
+}
+
+function draw(secondsAhead: number): void {
+  const { ball, serverBall, ping } = client;
+  const place = { x: ball.x + ball.vx * secondsAhead, y: ball.y + ball.vy * secondsAhead };
+  canvas.floor();
+  canvas.disc(LAVA, LAVA.radius, COLOURS.danger, 0.16);
+  canvas.ring(LAVA, LAVA.radius, COLOURS.danger, { opacity: 0.6 });
+  canvas.label({ x: LAVA.x, y: LAVA.y + 4 }, "lava");
+  canvas.ghost(serverBall, RADIUS);
+  canvas.disc(place, RADIUS, COLOURS.you);
+  canvas.ring(place, RADIUS + 5, COLOURS.you, { share: ball.health / START.health, opacity: 0.7 });
+  showText("health", ball.health);
+  showText("ping", ping === undefined ? "–" : Math.round(ping));
+}
+
+function frame(now: number): void {
+  requestAnimationFrame(frame);
+  simulatedUntil = Math.max(simulatedUntil, now - LONGEST_CATCH_UP_MS);
+  for (; simulatedUntil + TICK_MS <= now; simulatedUntil += TICK_MS) {
+    if (client.socket.readyState !== WebSocket.OPEN) continue;
+    client.play(nextInput());
+    steps++;
+  }
+  draw(client.socket.readyState === WebSocket.OPEN ? (now - simulatedUntil) / 1000 : 0);
+}
+
+function handle(): HandwrittenHandle {
+  return {
+    socket: client.socket,
+    predicted: client.ball,
+    server: client.serverBall,
+    ping: client.ping,
+    counts: { steps },
+  };
+}
+
+Object.defineProperty(window, "demo", { get: handle });
+requestAnimationFrame(frame);

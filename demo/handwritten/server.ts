@@ -1,0 +1,50 @@
+import type { IncomingMessage } from "node:http";
+import * as v from "valibot";
+import type { WebSocket } from "ws";
+import { burn, move, START, type ServerMessage } from "./rules.ts";
+
+const STATE_EVERY_MS = 50;
+const BUMP = { everyMs: 3000, speed: 300 };
+
+const Axis = v.picklist([-1, 0, 1]);
+const Message = v.pipe(
+  v.string(),
+  v.parseJson(),
+  v.variant("type", [
+    v.object({
+      type: v.literal("input"),
+      tick: v.pipe(v.number(), v.safeInteger()),
+      input: v.object({ moveX: Axis, moveY: Axis }),
+    }),
+    v.object({ type: v.literal("ping"), sentAt: v.number() }),
+  ]),
+);
+
+/** Each connection plays alone. */
+export function servePlayer(socket: WebSocket, request: IncomingMessage): void {
+  const ball = { ...START };
+  let ack = 0;
+  const send = (message: ServerMessage): void => socket.send(JSON.stringify(message));
+
+  socket.on("message", (data) => {
+    const parsed = v.safeParse(Message, String(data));
+    if (!parsed.success) return socket.close(1007, "Not a message of this game");
+    const message = parsed.output;
+    if (message.type === "ping") return send({ type: "pong", sentAt: message.sentAt });
+    if (message.tick <= ack) return;
+    move(ball, message.input);
+    burn(ball);
+    ack = message.tick;
+  });
+
+  function bump(): void {
+    const angle = Math.random() * 2 * Math.PI;
+    ball.vx += Math.cos(angle) * BUMP.speed;
+    ball.vy += Math.sin(angle) * BUMP.speed;
+  }
+
+  const timers = [setInterval(() => send({ type: "state", ack, ball }), STATE_EVERY_MS)];
+  if (request.url?.endsWith("?bumps")) timers.push(setInterval(bump, BUMP.everyMs));
+  socket.on("close", () => timers.forEach(clearInterval));
+  socket.on("error", () => socket.terminate());
+}

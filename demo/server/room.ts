@@ -1,0 +1,87 @@
+import { Room, type Client } from "@colyseus/core";
+import { knownBugs } from "../game/bugs.ts";
+import { LEVEL, overlaps, SPAWN, touchesOrb } from "../game/level.ts";
+import { MAX_ENERGY, stepShip, TICK_RATE } from "../game/rules.ts";
+import { Arena, Input, Orb, Player, ShipState, type Switches } from "../game/schema.ts";
+import { ServerBugs } from "./bugs.ts";
+import { Drone } from "./drone.ts";
+
+interface Seat {
+  player: Player;
+  bugs: ServerBugs;
+  drone?: Drone;
+}
+
+const ORB_COUNT = 6;
+const ORB_MARGIN = 36;
+
+export class ArenaRoom extends Room<{ state: Arena; input: Input }> {
+  override state = new Arena();
+  // Roomy enough for the burst that follows a long stall: an overflow would lose inputs, which is a bug of its own.
+  override inputs = this.defineInput(Input, { bufferMaxSize: 1024, sanitize: { moveX: [-1, 1], moveY: [-1, 1] } });
+  private readonly seats = new Map<string, Seat>();
+  private orbsPlaced = 0;
+  private joined = 0;
+
+  override onCreate(): void {
+    while (this.state.orbs.size < ORB_COUNT) this.placeOrb();
+    this.onMessage("switches", (client, switches: Partial<Switches>) => this.setSwitches(client, switches));
+    this.setFixedTimestep(({ dt }) => this.tick(dt), TICK_RATE);
+  }
+
+  override onJoin(client: Client, switches?: Partial<Switches>): void {
+    const name = `Pilot ${++this.joined}`;
+    const ship = new ShipState({ ...SPAWN, vx: 0, vy: 0, energy: MAX_ENERGY, cooldown: 0, name });
+    const player = new Player({ ship, score: 0 });
+    this.state.players.set(client.sessionId, player);
+    this.seats.set(client.sessionId, { player, bugs: new ServerBugs() });
+    this.setSwitches(client, switches);
+  }
+
+  override onLeave({ sessionId }: Client): void {
+    this.state.players.delete(sessionId);
+    if (this.seats.get(sessionId)?.drone) this.state.drones.delete(sessionId);
+    this.seats.delete(sessionId);
+  }
+
+  private tick(dt: number): void {
+    for (const [sessionId, { player, bugs, drone }] of this.seats) {
+      const queue = this.inputs.get(sessionId);
+      if (bugs.active) bugs.tick(player.ship, queue, dt);
+      else for (const command of queue) stepShip(player.ship, command, dt);
+      drone?.tick(player.ship, dt);
+      this.collectOrbs(player);
+    }
+  }
+
+  private setSwitches({ sessionId }: Client, switches?: Partial<Switches>): void {
+    const seat = this.seats.get(sessionId);
+    if (!seat) return;
+    seat.bugs.on.clear();
+    for (const id of knownBugs(Array.isArray(switches?.bugs) ? switches.bugs : [])) seat.bugs.on.add(id);
+
+    if (switches?.bumps && !seat.drone) {
+      seat.drone = new Drone();
+      this.state.drones.set(sessionId, seat.drone.state);
+    } else if (!switches?.bumps && seat.drone) {
+      seat.drone = undefined;
+      this.state.drones.delete(sessionId);
+    }
+  }
+
+  private collectOrbs(player: Player): void {
+    for (const [id, orb] of [...this.state.orbs]) {
+      if (!touchesOrb(player.ship, orb)) continue;
+      player.score++;
+      this.state.orbs.delete(id);
+      this.placeOrb();
+    }
+  }
+
+  private placeOrb(): void {
+    const within = (extent: number): number => Math.round(ORB_MARGIN + Math.random() * (extent - 2 * ORB_MARGIN));
+    const place = { x: within(LEVEL.width), y: within(LEVEL.height) };
+    if (LEVEL.blocks.some((block) => overlaps(place, block, ORB_MARGIN))) return this.placeOrb();
+    this.state.orbs.set(String(++this.orbsPlaced), new Orb(place));
+  }
+}
