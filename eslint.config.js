@@ -33,7 +33,10 @@ const layers = Object.entries(mayImport).map(([folder, allowed]) => {
     files: [`${folder}/**/*.{ts,tsx}`],
     ignores: ["**/*.test.{ts,tsx}"],
     rules: {
-      "@typescript-eslint/no-restricted-imports": ["error", { patterns: [upstream, ...(bannedPackages[folder] ?? [])] }],
+      "@typescript-eslint/no-restricted-imports": [
+        "error",
+        { patterns: [upstream, ...(bannedPackages[folder] ?? [])] },
+      ],
       "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
     },
   };

@@ -25,7 +25,11 @@ const extensionFiles: Plugin = {
   name: "extension-files",
   applyToEnvironment: ({ name }) => name === "client",
   generateBundle() {
-    this.emitFile({ type: "asset", fileName: "manifest.json", source: JSON.stringify({ ...manifest, version: project.version }, null, 2) });
+    this.emitFile({
+      type: "asset",
+      fileName: "manifest.json",
+      source: JSON.stringify({ ...manifest, version: project.version }, null, 2),
+    });
     for (const icon of Object.values(manifest.icons)) {
       this.emitFile({ type: "asset", fileName: icon, source: readFileSync(icon) });
     }

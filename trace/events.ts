@@ -62,6 +62,9 @@ export interface ServerEvent extends OfEntity<"server"> {
 
 export type ResetEvent = OfEntity<"reset">;
 
+/** The entity's latest correction was not smoothed. For runtimes that only decide this after the replay. */
+export type SnapEvent = OfEntity<"snap">;
+
 export interface RttEvent extends Timed<"rtt"> {
   ms: number;
   kind?: "ping" | "ack";
@@ -105,6 +108,7 @@ export type TraceEvent =
   | StepEvent
   | ServerEvent
   | ResetEvent
+  | SnapEvent
   | RttEvent
   | GapEvent
   | TrafficEvent

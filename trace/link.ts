@@ -30,7 +30,9 @@ export function parseStall(text: string): Stall {
   if (!match) throw new Error("A stall is written MS/SECONDS: 500/10 passes nothing for 500 ms, every 10 s.");
   const stall = { ms: Number(match[1]), everySeconds: Number(match[2]) };
   if (stall.ms > LINK_LIMITS.stallMs || stall.everySeconds > LINK_LIMITS.stallEverySeconds) {
-    throw new Error(`A stall lasts at most ${LINK_LIMITS.stallMs} ms, every ${LINK_LIMITS.stallEverySeconds} s or less.`);
+    throw new Error(
+      `A stall lasts at most ${LINK_LIMITS.stallMs} ms, every ${LINK_LIMITS.stallEverySeconds} s or less.`,
+    );
   }
   if (stall.ms >= stall.everySeconds * 1000) throw new Error("A stall must end before the next one begins.");
   return stall;

@@ -31,6 +31,7 @@ export interface BatchMessage extends BatchTables {
   follows: number;
   /** Events recorded before this batch, so that a host can count what it missed. */
   eventsBefore: number;
+  events: number;
   /** The page's `performance.timeOrigin`. */
   origin: number;
   /** The batch's numbers, as base64. */
@@ -50,7 +51,9 @@ export type Command =
   /** The host is gone for good. */
   | { type: "release" }
   | { type: "lease"; controls: Controls }
-  | { type: "resume"; page: string; after: number };
+  | { type: "resume"; page: string; after: number }
+  /** The bridge sends only a little ahead of this, so a busy host never has a queue building up. */
+  | { type: "received"; page: string; seq: number };
 
 /** What a host hears. `frame` tells the frames of a tab apart, and is 0 for the top one. */
 export type Delivery =

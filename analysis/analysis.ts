@@ -1,0 +1,162 @@
+import type { TraceEvent } from "../trace/events.ts";
+import { LIMITS } from "../trace/limits.ts";
+import { InputError } from "../trace/schema.ts";
+import { addTotals, EntityCounts, noTotals } from "./counts.ts";
+import { ResultStore } from "./detail/results.ts";
+import { Timeline } from "./detail/timeline.ts";
+import { Entity } from "./entity.ts";
+import { Tally } from "./stats.ts";
+import type {
+  AnalysisViews,
+  ChartPoint,
+  Correction,
+  EntitySummary,
+  FieldPoint,
+  FieldSummary,
+  Mark,
+  Scope,
+  Skipped,
+  Span,
+  Spread,
+  Totals,
+} from "./views.ts";
+
+interface Subject {
+  entity: Entity;
+  counts: EntityCounts;
+}
+
+const MAX_SKIP_REASONS = 100;
+const EVENTS_BETWEEN_TRIMS = 1000;
+
+/** Events in; results, readings and findings out. A live game, a file and a command-line run all feed one of these. */
+export class Analysis implements AnalysisViews {
+  span: Span | null = null;
+  private readonly subjects = new Map<string, Subject>();
+  private readonly waiting = new Set<Entity>();
+  private readonly surroundings: { roundTrip: number | undefined } = { roundTrip: undefined };
+  private readonly roundTrips = { ping: new Tally(), ack: new Tally() };
+  private readonly skips = new Map<string, number>();
+  private readonly timeline = new Timeline();
+  private readonly store = new ResultStore();
+  private events = 0;
+
+  /** Without `detail`, only totals and findings are kept, in memory that does not grow with the recording. */
+  constructor(private readonly options = { detail: true }) {}
+
+  /** Throws an InputError for an event past a limit, and stays usable. */
+  push(event: TraceEvent): void {
+    const { t } = event;
+    const span = (this.span ??= { from: t, to: t });
+    if (t > span.to) span.to = t;
+    else if (t < span.from) span.from = t;
+    if ("entity" in event) {
+      const subject = this.subjects.get(event.entity) ?? this.addSubject(event.entity);
+      if (event.type === "server") subject.counts.serverStates++;
+      subject.entity.push(event);
+      if (subject.entity.isWaiting) this.waiting.add(subject.entity);
+    } else {
+      this.pushShared(event);
+    }
+    if (this.waiting.size > 0) this.resume(span.to);
+    if (this.options.detail && ++this.events % EVENTS_BETWEEN_TRIMS === 0) this.timeline.trim(span);
+  }
+
+  /** Judges what was waiting for more evidence. Call it at the end of a recording, and when the game falls silent. */
+  settle(): void {
+    this.resume(Infinity);
+  }
+
+  skip(reason: string, count = 1): void {
+    const key = this.skips.has(reason) || this.skips.size < MAX_SKIP_REASONS ? reason : "Further problems, not listed";
+    this.skips.set(key, (this.skips.get(key) ?? 0) + count);
+  }
+
+  get detailFrom(): number | null {
+    return this.span && Math.max(this.span.from, this.timeline.horizon, this.store.horizon);
+  }
+
+  entities(): EntitySummary[] {
+    return [...this.subjects.values()].map(({ entity: { id, options }, counts: { totals, steps, serverStates } }) => ({
+      id,
+      options,
+      steps,
+      serverStates,
+      ...totals,
+    }));
+  }
+
+  totals({ entity, span }: Scope): Totals {
+    if (span) return this.timeline.totals(entity, span);
+    return this.select(entity).reduce((sum, { counts }) => addTotals(sum, counts.totals), noTotals());
+  }
+
+  roundTrip(span?: Span): { ping: Spread | null; ack: Spread | null } {
+    return span
+      ? this.timeline.roundTrip(span)
+      : { ping: this.roundTrips.ping.spread(), ack: this.roundTrips.ack.spread() };
+  }
+
+  chart({ entity, span }: Scope, maxPoints: number): ChartPoint[] {
+    if (!this.span) return [];
+    const from = Math.max(span?.from ?? -Infinity, this.span.from);
+    const to = Math.min(span?.to ?? Infinity, this.span.to);
+    return this.timeline.chart({ entity, span: { from, to } }, maxPoints);
+  }
+
+  marks(span?: Span): Mark[] {
+    return this.timeline.marks(span);
+  }
+
+  corrections(scope: Scope): Correction[] {
+    return this.store.corrections(scope);
+  }
+
+  fields({ entity, span }: Scope): FieldSummary[] {
+    const fields = span
+      ? this.store.fields(entity, span)
+      : this.select(entity).flatMap(({ counts }) => counts.fields.summaries());
+    return fields.sort((a, b) => b.corrections - a.corrections || b.meanError - a.meanError);
+  }
+
+  fieldPoints(scope: Scope & { entity: string }, field: string, maxPoints: number): FieldPoint[] {
+    return this.store.fieldPoints(scope, field, maxPoints);
+  }
+
+  skipped(): Skipped[] {
+    return [...this.skips].map(([reason, count]) => ({ reason, count }));
+  }
+
+  private pushShared(event: Exclude<TraceEvent, { entity: string }>): void {
+    if (event.type === "rtt") {
+      this.roundTrips[event.kind ?? "ping"].add(event.ms);
+      this.surroundings.roundTrip = event.ms;
+    } else if (event.type === "gap") {
+      for (const { entity } of this.subjects.values()) entity.push(event);
+    } else if (event.type === "skip") {
+      this.skip(event.reason, event.count);
+    }
+    if (this.options.detail) this.timeline.add(event);
+  }
+
+  private resume(now: number): void {
+    for (const entity of this.waiting) {
+      entity.resume(now);
+      if (!entity.isWaiting) this.waiting.delete(entity);
+    }
+  }
+
+  private addSubject(id: string): Subject {
+    if (this.subjects.size >= LIMITS.entities) throw new InputError(`there are more than ${LIMITS.entities} entities`);
+    const entity = new Entity(id, this.surroundings);
+    const subject = { entity, counts: new EntityCounts(entity) };
+    entity.observers.push(subject.counts);
+    if (this.options.detail) entity.observers.push(this.timeline.observerFor(id), this.store.observerFor(entity));
+    this.subjects.set(id, subject);
+    return subject;
+  }
+
+  private select(id: string | undefined): Subject[] {
+    return [...this.subjects.values()].filter(({ entity }) => id === undefined || entity.id === id);
+  }
+}

@@ -1,0 +1,105 @@
+import type { Ack, Step } from "../history.ts";
+import { numberAt, type Row } from "../rows.ts";
+import type { Integrations } from "./integration.ts";
+import { FieldWire } from "./wire.ts";
+
+/** A step that starts from rounded values magnifies their error where it divides or normalises. Share of a span's change. */
+const FLOAT_SPREAD = 2e-4;
+/** The same for a grid, such as a heading's effect on a position: at most this share. */
+const MAX_GRID_SPREAD = 0.02;
+const MAX_CARRIED_TICKS = 120;
+/** A field that has been waited for this often has too few values for waiting to help. */
+const MAX_WAITS = 3;
+
+/** How much of a difference the wire explains, for each field of one entity. */
+export class Rounding {
+  private readonly wires: (FieldWire | undefined)[] = [];
+  private readonly waits: number[] = [];
+  private lastTick: number | undefined;
+  private floatsSeen = false;
+  private grids: { steps: number[]; spread: number } | undefined;
+
+  constructor(private readonly integrations: Integrations) {}
+
+  /** Runs as each server state arrives, which may be ahead of the judging. */
+  learn(tick: number, state: Row): void {
+    const ticks = Math.max(1, tick - (this.lastTick ?? tick));
+    this.lastTick = tick;
+    this.grids = undefined;
+    for (let field = 0; field < state.length; field++) {
+      const value = state[field];
+      if (typeof value === "number" && Number.isFinite(value))
+        (this.wires[field] ??= new FieldWire()).learn(value, ticks);
+    }
+  }
+
+  /** Runs once for each result, before it is judged. */
+  weigh(predicted: Row, server: Row, previous: Ack | undefined, first: Step | undefined): void {
+    this.grids = undefined;
+    const start = first?.before ?? previous?.state;
+    for (let field = 0; field < server.length; field++) {
+      const mine = predicted[field];
+      const theirs = server[field];
+      if (typeof mine !== "number" || typeof theirs !== "number") continue;
+      this.wires[field]?.weigh(
+        mine,
+        theirs - mine,
+        mine - numberAt(start, field),
+        theirs - numberAt(previous?.state, field),
+      );
+    }
+  }
+
+  /** The largest difference that counts as rounding. It stops looking once it has found enough to cover `error`. */
+  allowance(field: number, error: number, ticks: number): number {
+    const wire = this.wires[field];
+    if (!wire) return 0;
+    const size = Math.abs(error);
+    const noise = wire.floatNoise();
+    if (size <= noise) {
+      if (size > wire.magnitude * 1e-10) this.floatsSeen = true;
+      return noise;
+    }
+    const { steps, spread } = this.provenGrids();
+    const carried = (spread + (this.floatsSeen ? FLOAT_SPREAD : 0)) * wire.meanChange;
+    const upstream = carried + this.upstream(field, Math.min(ticks, MAX_CARRIED_TICKS), steps);
+    const grid = wire.grid(upstream / 2);
+    return noise + upstream + (grid === undefined ? (wire.likelyGrid(error, steps) ?? 0) : 2 * grid);
+  }
+
+  /** Whether to hold a verdict on this difference until more server states have come. */
+  worthWaitingFor(field: number, error: number): boolean {
+    const wire = this.wires[field];
+    return (this.waits[field] ?? 0) < MAX_WAITS && Boolean(wire?.mayYetExplain(error));
+  }
+
+  noteWait(field: number): void {
+    this.waits[field] = (this.waits[field] ?? 0) + 1;
+  }
+
+  /** How far the field usually moves between two server states. */
+  typicalChange(field: number): number {
+    return this.wires[field]?.meanChange ?? 0;
+  }
+
+  private upstream(field: number, ticks: number, siblingGrids: number[]): number {
+    const integration = this.integrations.of(field);
+    const source = integration && this.wires[integration.source];
+    if (!source) return 0;
+    return (
+      integration.gain * ticks * (source.floatNoise() + (source.grid() ?? source.likelyGrid(0, siblingGrids) ?? 0))
+    );
+  }
+
+  private provenGrids(): { steps: number[]; spread: number } {
+    if (this.grids) return this.grids;
+    const grids = { steps: [] as number[], spread: 0 };
+    for (const wire of this.wires) {
+      const step = wire?.grid();
+      if (!wire || step === undefined) continue;
+      if (grids.steps.length < 8) grids.steps.push(step);
+      grids.spread = Math.max(grids.spread, Math.min(MAX_GRID_SPREAD, (4 * step) / wire.magnitude));
+    }
+    return (this.grids = grids);
+  }
+}

@@ -1,0 +1,214 @@
+import type { EntityOptions, InputEvent, ServerEvent, StepEvent, TraceEvent } from "../trace/events.ts";
+import { Comparer } from "./compare/comparer.ts";
+import { Integrations } from "./compare/integration.ts";
+import { Rounding } from "./compare/rounding.ts";
+import { type Ack, History, type Result, type Step } from "./history.ts";
+import { FieldTable, numberAt, type Row } from "./rows.ts";
+
+/** Hears what happens to one entity, in order. */
+export interface EntityObserver {
+  /** `previous` is the step that ran last, whatever its tick. */
+  onStep?(step: Step, previous: Step | undefined): void;
+  /** Every server state that the game may rewind to, after `onResult` where it is one. */
+  onAck?(ack: Ack, previous: Ack | undefined, result: Result | undefined): void;
+  onResult?(result: Result): void;
+  /** A server state for a tick above any that the client sent. */
+  onStrayAck?(ack: Ack, highestSent: number): void;
+  onSnap?(result: Result): void;
+  /** A reset or a gap: nothing may be inferred across it. */
+  onBreak?(t: number): void;
+}
+
+/** What every entity of a recording shares. */
+export interface Surroundings {
+  /** The latest measured round trip in ms, if any. */
+  readonly roundTrip: number | undefined;
+}
+
+export type EntityInput = Extract<TraceEvent, { entity: string }> | Extract<TraceEvent, { type: "gap" }>;
+
+/** How long a verdict may wait for the wire's grid to show. */
+const MAX_WAIT_MS = 1500;
+const MAX_WAITING_EVENTS = 5000;
+const ASSUMED_ROUND_TRIP_MS = 500;
+
+/** Pairs one entity's server states with its predictions. */
+export class Entity {
+  readonly table = new FieldTable();
+  readonly history = new History();
+  readonly integrations = new Integrations();
+  readonly rounding = new Rounding(this.integrations);
+  readonly comparer = new Comparer(this.table, this.rounding);
+  readonly observers: EntityObserver[] = [];
+  options: EntityOptions = {};
+  private waiting: EntityInput[] = [];
+  private lastStep: Step | undefined;
+  private highestStepped = -Infinity;
+  private lastAck: Ack | undefined;
+  private lastResult: Result | undefined;
+  private resetAt = -Infinity;
+
+  constructor(
+    readonly id: string,
+    readonly surroundings: Surroundings,
+  ) {}
+
+  get isWaiting(): boolean {
+    return this.waiting.length > 0;
+  }
+
+  /** Whether the client runs ahead of the server for this entity. */
+  get isPredicted(): boolean {
+    const { policy, owned } = this.options;
+    return policy !== "relay" && (policy !== "if-owned" || owned === true);
+  }
+
+  push(event: EntityInput): void {
+    if (event.type === "server") this.rounding.learn(event.tick, this.table.toRow(event.state));
+    if (this.isWaiting) {
+      // A state with too many fields is refused now, while its line is known.
+      if (event.type === "step") this.table.toRow(event.state);
+      this.waiting.push(event);
+    } else if (event.type === "server" && this.startsWaiting(event)) {
+      this.waiting.push(event);
+    } else {
+      this.apply(event);
+    }
+  }
+
+  /** A field's first differences cannot be told from rounding, so the events from there on wait for a short while. */
+  resume(now: number): void {
+    const [first] = this.waiting;
+    if (!first || (now - first.t < MAX_WAIT_MS && this.waiting.length < MAX_WAITING_EVENTS)) return;
+    const events = this.waiting;
+    this.waiting = [];
+    for (const event of events) this.apply(event);
+  }
+
+  private startsWaiting({ tick, state, tolerance }: ServerEvent): boolean {
+    const predicted = this.history.get(tick)?.latest?.state;
+    if (!predicted || tolerance !== undefined) return false;
+    const server = this.table.toRow(state);
+    for (let field = 0; field < server.length; field++) {
+      if (server[field] === predicted[field]) continue;
+      const error = numberAt(server, field) - numberAt(predicted, field);
+      if (!Number.isFinite(error) || !this.rounding.worthWaitingFor(field, error)) continue;
+      if (this.comparer.isDeclared(field) || !this.comparer.differs(field, predicted, server)) continue;
+      this.rounding.noteWait(field);
+      return true;
+    }
+    return false;
+  }
+
+  private apply(event: EntityInput): void {
+    switch (event.type) {
+      case "step":
+        return this.step(event);
+      case "server":
+        return this.server(event);
+      case "input":
+        return this.input(event);
+      case "entity": {
+        const { tickRate, policy, owned, tolerance, serverOwned } = event;
+        const given = Object.entries({ tickRate, policy, owned, tolerance, serverOwned });
+        const wasPredicted = this.isPredicted;
+        this.options = { ...this.options, ...Object.fromEntries(given.filter(([, value]) => value !== undefined)) };
+        this.comparer.tolerance = this.options.tolerance;
+        if (wasPredicted !== this.isPredicted) this.forget(event.t);
+        return;
+      }
+      case "snap":
+        return this.snap();
+      case "reset":
+      case "gap":
+        return this.forget(event.t);
+    }
+  }
+
+  private input({ tick, t, input }: InputEvent): void {
+    this.history.getOrAdd(tick, t).input = input;
+  }
+
+  private step(event: StepEvent): void {
+    const { t, tick, dt } = event;
+    const replay = event.replay ?? tick <= this.highestStepped;
+    // A live step that goes back in time is a new life whose reset was never reported.
+    if (!replay && tick < this.highestStepped) this.forget(t);
+    const state = this.table.toRow(event.state);
+    const before = event.before && this.table.toRow(event.before);
+    const record = this.history.getOrAdd(tick, t);
+    const previous = this.lastStep;
+    const rewound = replay && (!previous || tick <= previous.tick);
+    const sinceRewind = rewound ? 1 : previous?.sinceRewind ? previous.sinceRewind + 1 : 0;
+    const step: Step = { t, tick, replay, input: event.input ?? record.input, before, state, dt, sinceRewind };
+    record.input ??= event.input;
+    record.first ??= step;
+    record.latest = this.lastStep = step;
+    if (tick > this.highestStepped) this.highestStepped = tick;
+    if (!replay) this.integrations.observe(step, previous);
+    else if (this.lastResult) this.lastResult.replayed++;
+    for (const observer of this.observers) observer.onStep?.(step, previous);
+  }
+
+  private server(event: ServerEvent): void {
+    const { t, tick } = event;
+    const ack: Ack = { t, tick, state: this.table.toRow(event.state) };
+    const record = this.history.get(tick);
+    const roundTrip = this.surroundings.roundTrip;
+    if (t - this.resetAt < 1.5 * (roundTrip ?? ASSUMED_ROUND_TRIP_MS) + 100) {
+      // An answer that is quicker than the link allows was meant for the tick of the same number before the reset.
+      if (!record || t - record.sentAt < (roundTrip ?? 0) / 3) return;
+    }
+    const { highest } = this.history;
+    if (highest === undefined) return;
+    if (tick > highest) {
+      for (const observer of this.observers) observer.onStrayAck?.(ack, highest);
+      return;
+    }
+    this.comparer.tolerance = event.tolerance ?? this.options.tolerance;
+    const previous = this.lastAck;
+    const inOrder = !previous || tick >= previous.tick;
+    const prediction = record && !record.acked && this.isPredicted ? record.latest : undefined;
+    const result = prediction && this.judge(ack, prediction, inOrder ? previous : undefined, event.snapped === true);
+    if (record) record.acked = true;
+    if (result) {
+      this.lastResult = result;
+      for (const observer of this.observers) observer.onResult?.(result);
+    }
+    if (!inOrder) return;
+    this.lastAck = ack;
+    for (const observer of this.observers) observer.onAck?.(ack, previous, result);
+    this.history.forgetBehind(tick);
+  }
+
+  private judge(ack: Ack, prediction: Step, previous: Ack | undefined, snapped: boolean): Result {
+    const { t, tick, state } = ack;
+    const predicted: Row = prediction.state;
+    const steps: Step[] = [];
+    if (previous) for (const { latest } of this.history.between(previous.tick, tick)) if (latest) steps.push(latest);
+    this.rounding.weigh(predicted, state, previous, steps[0]);
+    const { wrong, rounded, error } = this.comparer.compare(predicted, state, ticksRun(prediction, steps));
+    const pending = this.history.countAfter(tick);
+    return { t, tick, state, predicted, wrong, rounded, error, previous, steps, pending, snapped, replayed: 0 };
+  }
+
+  private snap(): void {
+    const result = this.lastResult;
+    if (!result || result.snapped) return;
+    result.snapped = true;
+    for (const observer of this.observers) observer.onSnap?.(result);
+  }
+
+  private forget(t: number): void {
+    this.history.clear();
+    this.lastStep = this.lastAck = this.lastResult = undefined;
+    this.highestStepped = -Infinity;
+    this.resetAt = t;
+    for (const observer of this.observers) observer.onBreak?.(t);
+  }
+}
+
+/** How many steps an error in the starting state has had to grow. */
+export function ticksRun(prediction: Step | undefined, steps: readonly Step[]): number {
+  return Math.max(1, steps.length, prediction?.sinceRewind ?? 0);
+}

@@ -1,0 +1,178 @@
+import type { TraceEvent } from "../trace/events.ts";
+import { LIMITS } from "../trace/limits.ts";
+import { isLinkOn } from "../trace/link.ts";
+import {
+  type BatchMessage,
+  type Connection,
+  type Controls,
+  type Delivery,
+  PROTOCOL,
+  type StatusMessage,
+} from "../trace/protocol.ts";
+import { InputError, parseBridgeMessage } from "../trace/schema.ts";
+import { Analysis } from "./analysis.ts";
+import { Intake } from "./live/intake.ts";
+
+export type PageStatus = Pick<StatusMessage, "url" | "runtimes" | "sockets">;
+
+/** How far one document's stream has been read. It outlives the frame, since a page can return from the back/forward cache. */
+interface Cursor {
+  seq: number;
+  events: number;
+  /** Something of this page was passed over, so its next batch follows a gap. */
+  broken: boolean;
+}
+
+const MAX_CURSORS = 1000;
+
+/** A host's end of the conversation with every frame of one tab. All that the page sends is checked here. */
+export class Session {
+  analysis = new Analysis();
+  /** Rises whenever anything that a view shows may have changed. */
+  revision = 0;
+  versionProblem: string | null = null;
+  controls: Controls = { link: {} };
+  paused = false;
+  private intake = this.newIntake();
+  private readonly frames = new Map<number, StatusMessage>();
+  private readonly cursors = new Map<string, Cursor>();
+  private quietStatuses = 0;
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly decodeBase64: (text: string) => Uint8Array,
+  ) {
+    connection.listen((delivery) => {
+      this.revision++;
+      this.hear(delivery);
+    });
+  }
+
+  pages(): PageStatus[] {
+    return [...this.frames.values()];
+  }
+
+  setControls(change: Partial<Controls>): void {
+    this.controls = { ...this.controls, ...change };
+    this.revision++;
+    this.connection.send({ type: "lease", controls: this.controls });
+  }
+
+  setPaused(paused: boolean): void {
+    this.paused = paused;
+    this.analysis.settle();
+    this.revision++;
+  }
+
+  clear(): void {
+    this.analysis = new Analysis();
+    this.intake = this.newIntake();
+    if (isLinkOn(this.controls.link)) this.record({ type: "link", t: 0, settings: this.controls.link });
+    this.revision++;
+  }
+
+  private newIntake(): Intake {
+    return new Intake((event) => this.record(event));
+  }
+
+  private record(event: TraceEvent): void {
+    try {
+      this.analysis.push(event);
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      this.analysis.skip(`Skipped an event, because ${error.message}`);
+    }
+  }
+
+  private hear(delivery: Delivery): void {
+    if (delivery.type === "closed") return this.closeFrame(delivery.frame);
+    if (delivery.type === "refused") {
+      return this.analysis.skip(
+        "Refused messages from the page that were too large, too frequent or not text",
+        delivery.count,
+      );
+    }
+    try {
+      const json = parseJson(delivery.text);
+      if (this.isOtherVersion(json)) return;
+      const message = parseBridgeMessage(json);
+      if (message.type === "status") this.hearStatus(delivery.frame, message);
+      else this.hearBatch(delivery.frame, message);
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      this.analysis.skip(`Skipped a malformed message from the page: ${error.message}`);
+    }
+  }
+
+  /** Checked before the schema, which another version need not fit. */
+  private isOtherVersion(json: unknown): boolean {
+    const { type, protocol } = (json ?? {}) as Partial<StatusMessage>;
+    if (type !== "status" || !Number.isSafeInteger(protocol) || protocol === PROTOCOL) return false;
+    const versions = `The page's bridge speaks protocol ${protocol} and this panel speaks ${PROTOCOL}.`;
+    this.versionProblem =
+      (protocol as number) < PROTOCOL
+        ? `${versions} Update the bridge: reload the page.`
+        : `${versions} Update the panel: update the extension, then close and reopen DevTools.`;
+    return true;
+  }
+
+  private hearStatus(frame: number, status: StatusMessage): void {
+    const { page, sent } = status;
+    if (this.frames.get(frame)?.page !== page) this.closeFrame(frame);
+    this.frames.set(frame, status);
+    const cursor = this.cursorOf(page);
+    this.connection.send({ type: "lease", controls: this.controls });
+    if (sent !== cursor.seq) this.connection.send({ type: "resume", page, after: cursor.seq });
+    if (++this.quietStatuses > this.frames.size) this.analysis.settle();
+  }
+
+  private hearBatch(frame: number, message: BatchMessage): void {
+    const { page, seq, follows, eventsBefore, origin } = message;
+    if (this.frames.get(frame)?.page !== page) throw new InputError("it names a page that has not introduced itself");
+    const cursor = this.cursorOf(page);
+    // Anything else was on its way when the stream was told to resume, and comes again.
+    if (follows !== cursor.seq || seq <= follows) return;
+    const missed = seq > follows + 1 || cursor.broken ? Math.max(0, eventsBefore - cursor.events) : undefined;
+    cursor.seq = seq;
+    cursor.broken = true;
+    this.quietStatuses = 0;
+    this.connection.send({ type: "received", page, seq });
+    if (this.paused) return;
+    if (seq > follows + 1) this.analysis.skip("Events left the page's buffer before the panel could read them", missed);
+    this.intake.add(page, origin, { ...message, numbers: this.toNumbers(message.numbers) }, missed);
+    cursor.events = eventsBefore + message.events;
+    cursor.broken = false;
+  }
+
+  private toNumbers(base64: string): Float64Array {
+    try {
+      return new Float64Array(new Uint8Array(this.decodeBase64(base64)).buffer);
+    } catch {
+      throw new InputError("its numbers are not whole floats in base64");
+    }
+  }
+
+  private cursorOf(page: string): Cursor {
+    const cursor = this.cursors.get(page) ?? { seq: 0, events: 0, broken: false };
+    this.cursors.delete(page);
+    this.cursors.set(page, cursor);
+    if (this.cursors.size > MAX_CURSORS) this.cursors.delete(this.cursors.keys().next().value as string);
+    return cursor;
+  }
+
+  private closeFrame(frame: number): void {
+    const status = this.frames.get(frame);
+    if (status) this.intake.closePage(status.page);
+    this.frames.delete(frame);
+    if (frame === 0) this.versionProblem = null;
+  }
+}
+
+function parseJson(text: string): unknown {
+  if (text.length > LIMITS.message) throw new InputError(`it is longer than ${LIMITS.message} characters`);
+  try {
+    return JSON.parse(text);
+  } catch {
+    throw new InputError("it is not JSON");
+  }
+}

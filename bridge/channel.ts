@@ -1,0 +1,97 @@
+import { LIMITS } from "../trace/limits.ts";
+import {
+  type BridgeMessage,
+  type Command,
+  type Controls,
+  FROM_BRIDGE,
+  PROTOCOL,
+  type StatusMessage,
+  TO_BRIDGE,
+} from "../trace/protocol.ts";
+import { clearTimer, parseJson, setTimer, toJson } from "./natives.ts";
+import { Outbox } from "./outbox.ts";
+import type { Recorder } from "./recorder.ts";
+
+const STATUS_MS = 1000;
+/**
+ * The lease is counted in unanswered questions and not in seconds, so it outlasts a breakpoint, a throttled tab and a
+ * restart of the extension's worker.
+ */
+const UNANSWERED_LIMIT = 6;
+
+export interface ChannelOwner {
+  describe(): Pick<StatusMessage, "runtimes" | "sockets">;
+  apply(controls: Controls): void;
+}
+
+/** The bridge's end of the conversation with a host. It is silent until a host attaches. */
+export class Channel {
+  // randomUUID is missing on plain-HTTP sites.
+  private readonly page = crypto.getRandomValues(new Uint32Array(2)).join("-");
+  private readonly outbox: Outbox;
+  private timer: unknown;
+  private unanswered = 0;
+
+  constructor(
+    recorder: Recorder,
+    private readonly owner: ChannelOwner,
+  ) {
+    this.outbox = new Outbox(this.page, recorder.backlog, send);
+    recorder.onBatch = () => this.outbox.pump();
+    document.addEventListener(TO_BRIDGE, (event) => {
+      try {
+        this.obey(parseJson((event as CustomEvent<string>).detail) as Command);
+      } catch {
+        recorder.skip("The bridge was sent a command that it could not read");
+      }
+    });
+  }
+
+  private obey(command: Command): void {
+    switch (command.type) {
+      case "attach":
+        this.outbox.stop();
+        this.unanswered = 0;
+        return this.sendStatus();
+      case "release":
+        return this.release();
+      case "lease":
+        this.unanswered = 0;
+        this.owner.apply(command.controls);
+        // A lease that comes after the bridge gave up must be watched like any other.
+        if (this.timer === undefined) this.sendStatus();
+        return;
+      case "resume":
+        if (command.page === this.page) this.outbox.resume(command.after);
+        return;
+      case "received":
+        if (command.page === this.page) this.outbox.confirm(command.seq);
+    }
+  }
+
+  private sendStatus(): void {
+    clearTimer(this.timer);
+    if (this.unanswered++ >= UNANSWERED_LIMIT) return this.release();
+    this.timer = setTimer(() => this.sendStatus(), STATUS_MS);
+    const url = location.href.slice(0, LIMITS.text);
+    send({
+      type: "status",
+      protocol: PROTOCOL,
+      page: this.page,
+      url,
+      sent: this.outbox.sent,
+      ...this.owner.describe(),
+    });
+  }
+
+  private release(): void {
+    clearTimer(this.timer);
+    this.timer = undefined;
+    this.outbox.stop();
+    this.owner.apply({ link: {} });
+  }
+}
+
+function send(message: BridgeMessage): void {
+  document.dispatchEvent(new CustomEvent(FROM_BRIDGE, { detail: toJson(message) }));
+}

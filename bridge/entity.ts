@@ -1,0 +1,159 @@
+import type { CommonEvent, EntityDeclaration, RareEvent } from "../trace/batch.ts";
+import type { EntityOptions, Snapshot, Tolerance } from "../trace/events.ts";
+import { Flattener } from "../trace/flatten.ts";
+import type { ServerOptions, StepOptions, Tracked, TrackOptions } from "./api-types.ts";
+import { describeThrown, guarded, plainCopy } from "./guard.ts";
+import { now } from "./natives.ts";
+import type { Recorder } from "./recorder.ts";
+
+const MAX_NAME = 200;
+let entitiesMade = 0;
+
+/** Records one predicted thing. */
+export class Entity<State = unknown> {
+  private declaration: EntityDeclaration;
+  private options: Partial<TrackOptions<State>> = {};
+  private disposed = false;
+  // One for each kind of source, so that each finds the shape it met last time.
+  private readonly states = this.flattener("state");
+  private readonly inputs = this.flattener("input");
+  private readonly snapshots = this.flattener("server state");
+
+  constructor(
+    private readonly recorder: Recorder,
+    name: string,
+  ) {
+    this.declaration = { key: String(++entitiesMade), name: name.slice(0, MAX_NAME), options: {} };
+  }
+
+  /** The handle that a game gets: own properties that work unbound, and that never throw into the game. */
+  handle(): Tracked<State> {
+    const safely = <Args extends unknown[]>(method: (...args: Args) => void): ((...args: Args) => void) =>
+      guarded(this.recorder, this.declaration.name, method.bind(this));
+    return {
+      step: this.step.bind(this),
+      server: safely(this.server),
+      input: safely(this.input),
+      reset: safely(this.reset),
+      configure: safely(this.configure),
+      dispose: safely(this.dispose),
+    };
+  }
+
+  step<Result>(tick: number, input: unknown, run: () => Result, options?: StepOptions): Result {
+    if (!this.accepts(tick, "a step")) return run();
+    const t = now();
+    const inputBefore = input === undefined ? undefined : this.copy(this.inputs, input);
+    const before = this.readState();
+    try {
+      return run();
+    } finally {
+      const state = before && this.readState();
+      if (state) this.recordStep(t, tick, inputBefore, before, state, options);
+    }
+  }
+
+  server(tick: number, snapshot: unknown, options?: ServerOptions): void {
+    if (!this.accepts(tick, "a server state")) return;
+    const state = this.copy(this.snapshots, snapshot);
+    if (!state) return;
+    const snapped = options?.snapped ? true : undefined;
+    const tolerance = this.toleranceAt(snapshot as State);
+    this.record({ type: "server", t: now(), entity: this.declaration.key, tick, state, snapped, tolerance });
+  }
+
+  input(tick: number, source: unknown): void {
+    const input = this.accepts(tick, "an input") && this.copy(this.inputs, source);
+    if (input) this.record({ type: "input", t: now(), entity: this.declaration.key, tick, input });
+  }
+
+  reset(): void {
+    this.record({ type: "reset", t: now(), entity: this.declaration.key });
+  }
+
+  snap(): void {
+    this.record({ type: "snap", t: now(), entity: this.declaration.key });
+  }
+
+  configure(change: Partial<TrackOptions<State>>): void {
+    this.options = { ...this.options, ...change };
+    // Defaults are spelt out, since a declaration only changes what it names and may follow one from before a reload.
+    const { tickRate, policy = "full", owned, tolerance = {}, serverOwned = [] } = this.options;
+    const options = plainCopy({ tickRate, policy, owned, tolerance, serverOwned }) as EntityOptions;
+    this.declaration = { ...this.declaration, options };
+    this.record({ type: "entity", t: now(), entity: this.declaration.key, ...options });
+  }
+
+  dispose(): void {
+    this.record({ type: "dispose", t: now(), entity: this.declaration.key });
+    this.disposed = true;
+  }
+
+  private recordStep(
+    t: number,
+    tick: number,
+    input: Snapshot | undefined,
+    before: Snapshot,
+    state: Snapshot,
+    options: StepOptions | undefined,
+  ): void {
+    try {
+      const dt = typeof options?.dt === "number" ? options.dt : undefined;
+      const replay = typeof options?.replay === "boolean" ? options.replay : undefined;
+      this.record({ type: "step", t, entity: this.declaration.key, tick, state, input, before, replay, dt });
+    } catch (error) {
+      this.skip(`a step was not recorded: ${describeThrown(error)}`);
+    }
+  }
+
+  private record(event: CommonEvent | RareEvent): void {
+    if (!this.disposed) this.recorder.record(event, this.declaration);
+  }
+
+  private accepts(tick: number, what: string): boolean {
+    if (Number.isSafeInteger(tick)) return !this.disposed;
+    const kind = typeof tick === "number" ? "not an integer" : `of type ${typeof tick}, not an integer`;
+    this.skip(`skipped ${what} whose tick is ${kind}`);
+    return false;
+  }
+
+  private readState(): Snapshot | undefined {
+    try {
+      return this.states.flatten((this.options.state as () => State)());
+    } catch (error) {
+      return this.skip(`skipped a step, because reading state() failed: ${describeThrown(error)}`);
+    }
+  }
+
+  private copy(flattener: Flattener, source: unknown): Snapshot | undefined {
+    try {
+      return flattener.flatten(source);
+    } catch (error) {
+      return this.skip(`skipped an object that cannot be read: ${describeThrown(error)}`);
+    }
+  }
+
+  /** A server state may lack the fields that the function reads; the predicted state has them all. */
+  private toleranceAt(snapshot: State): Tolerance | undefined {
+    const { tolerance, state } = this.options;
+    if (typeof tolerance !== "function") return undefined;
+    for (const read of [() => snapshot, state]) {
+      try {
+        const value = tolerance((read as () => State)());
+        const numbers = typeof value === "number" ? [value] : Object.values(value);
+        if (numbers.every((number) => Number.isFinite(number) && number >= 0)) return plainCopy(value);
+      } catch {
+        continue;
+      }
+    }
+    return this.skip("the tolerance function gave no usable number");
+  }
+
+  private flattener(source: string): Flattener {
+    return new Flattener({ onSkip: (reason) => this.skip(`left out of the ${source}: ${reason}`) });
+  }
+
+  private skip(reason: string): undefined {
+    this.recorder.skip(`${this.declaration.name}: ${reason}`);
+  }
+}

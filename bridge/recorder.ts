@@ -1,0 +1,95 @@
+import { BatchEncoder, type CommonEvent, type EntityDeclaration, type RareEvent } from "../trace/batch.ts";
+import { LIMITS } from "../trace/limits.ts";
+import { Backlog } from "./backlog.ts";
+import { now, setTimer } from "./natives.ts";
+
+const BATCH_MS = 200;
+/** Small enough that the panel handles one between two clicks. */
+const BATCH_BYTES = 128 * 1024;
+const BATCH_OVERHEAD_BYTES = 400;
+const BACKLOG_BYTES = 8 * 1024 * 1024;
+/** A hidden tab's timers run late, so an event that finds its batch this old seals it. */
+const OVERDUE_MS = 3 * BATCH_MS;
+const MAX_SKIP_REASONS = 32;
+
+/** Collects events into batches. It does nothing, and runs no timer, on a page that records nothing. */
+export class Recorder {
+  readonly backlog = new Backlog(BACKLOG_BYTES);
+  onBatch: () => void = () => {};
+  private readonly encoder = new BatchEncoder();
+  private readonly skips = new Map<string, number>();
+  private readonly atSeal = new Set<() => void>();
+  private events = 0;
+  private openedAt: number | undefined;
+  private secondBegan = -Infinity;
+  private eventsThisSecond = 0;
+  private dropped = 0;
+
+  record(event: CommonEvent | RareEvent, declaration?: EntityDeclaration): void {
+    if (event.t - this.secondBegan >= 1000) this.beginSecond(event.t);
+    const openedAt = this.open(event.t);
+    if (++this.eventsThisSecond > LIMITS.eventsPerSecond) {
+      this.dropped++;
+      return;
+    }
+    this.add(event, declaration);
+    if (this.encoder.bytes > BATCH_BYTES || event.t - openedAt > OVERDUE_MS) this.seal();
+  }
+
+  /** Counts something that could not be recorded. */
+  skip(reason: string): void {
+    const key = this.skips.has(reason) || this.skips.size < MAX_SKIP_REASONS ? reason : "Further problems, not listed";
+    this.skips.set(key, (this.skips.get(key) ?? 0) + 1);
+    this.open(now());
+  }
+
+  /** Runs `summarise` once, just before the open batch is sealed. */
+  beforeSeal(summarise: () => void): void {
+    this.atSeal.add(summarise);
+    this.open(now());
+  }
+
+  seal(): void {
+    if (this.openedAt === undefined) return;
+    const t = (this.openedAt = now());
+    for (const summarise of this.atSeal) {
+      this.atSeal.delete(summarise);
+      summarise();
+    }
+    this.noteDropped(t);
+    for (const [reason, count] of this.skips)
+      this.add({ type: "skip", t, reason: reason.slice(0, LIMITS.text), count });
+    this.skips.clear();
+    this.openedAt = undefined;
+    if (this.events === 0) return;
+    const bytes = this.encoder.bytes + BATCH_OVERHEAD_BYTES;
+    this.backlog.add(this.encoder.seal(), this.events, bytes);
+    this.events = 0;
+    this.onBatch();
+  }
+
+  private add(event: CommonEvent | RareEvent, declaration?: EntityDeclaration): void {
+    this.encoder.add(event, declaration);
+    this.events++;
+  }
+
+  private open(t: number): number {
+    if (this.openedAt !== undefined) return this.openedAt;
+    setTimer(() => this.openedAt === t && this.seal(), BATCH_MS);
+    return (this.openedAt = t);
+  }
+
+  private beginSecond(t: number): void {
+    this.noteDropped(t);
+    this.secondBegan = t;
+    this.eventsThisSecond = 0;
+  }
+
+  private noteDropped(t: number): void {
+    if (this.dropped === 0) return;
+    const reason = `The page recorded more than ${LIMITS.eventsPerSecond} events in a second`;
+    this.add({ type: "gap", t, dropped: this.dropped });
+    this.add({ type: "skip", t, reason, count: this.dropped });
+    this.dropped = 0;
+  }
+}

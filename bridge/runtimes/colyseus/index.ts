@@ -1,0 +1,139 @@
+import { guarded } from "../../guard.ts";
+import { now } from "../../natives.ts";
+import { wrapMethod } from "../../patch.ts";
+import type { Runtime, RuntimeHost } from "../runtime.ts";
+import { type TrackedController, trackController } from "./controller.ts";
+import { type Controller, type InputHandle, isController, isInputHandle, isRoom, type Room } from "./internals.ts";
+
+const NAME = "Colyseus";
+const UNSUPPORTED = "Colyseus: unsupported version. Its rooms are left alone; the adapter knows @colyseus/sdk 0.18";
+
+interface Registry {
+  publish(channel: string, handle: object): void;
+}
+
+const seen = new WeakSet<object>();
+const trackedByInput = new WeakMap<InputHandle, Set<TrackedController>>();
+
+function isNew(handle: object): boolean {
+  return !seen.has(handle) && Boolean(seen.add(handle));
+}
+
+export const colyseus: Runtime = {
+  name: NAME,
+
+  /**
+   * The SDK and its overlay each assign this global, in either order, and the SDK changes its behaviour by what it
+   * finds there. So the bridge supplies no registry of its own: it listens in on whichever is assigned.
+   */
+  watch(host) {
+    let registry: Registry | undefined;
+    const onRoom = guarded(host.recorder, NAME, (room: object) => watchRoom(host, room));
+    const listenIn = guarded(host.recorder, NAME, (assigned: Registry) => {
+      wrapMethod(assigned, "publish", (publish, self, [channel, handle]) => {
+        if (channel === "room") onRoom(handle);
+        publish.call(self, channel, handle);
+      });
+    });
+    Object.defineProperty(globalThis, "__colyseusDebug", {
+      configurable: true,
+      get: () => registry,
+      set(assigned: Registry | undefined) {
+        registry = assigned;
+        if (typeof assigned?.publish === "function") listenIn(assigned);
+      },
+    });
+  },
+
+  attach(host, handle, { name }) {
+    if (!isController(handle)) return false;
+    host.found(NAME);
+    adopt(host, handle, name ?? "player");
+    return true;
+  },
+};
+
+function watchRoom(host: RuntimeHost, room: object): void {
+  if (!isNew(room)) return;
+  if (!isRoom(room)) return host.recorder.skip(UNSUPPORTED);
+  host.found(NAME);
+
+  // The room has one slot for a ping's callback, so the bridge times the game's pings and sends none.
+  wrapMethod(room, "ping", (ping, self, [callback]) => {
+    const sentAt = now();
+    ping.call(self, (ms) => {
+      host.rtt(now() - sentAt);
+      callback?.(ms);
+    });
+  });
+
+  const onInput = guarded(host.recorder, NAME, (input: InputHandle) => watchInput(host, room, input));
+  wrapMethod(room, "input", (input, self, args) => {
+    const handle = input.apply(self, args);
+    onInput(handle);
+    return handle;
+  });
+}
+
+function watchInput(host: RuntimeHost, room: Room, input: InputHandle): void {
+  if (!isNew(input)) return;
+  if (!isInputHandle(input)) return host.recorder.skip(UNSUPPORTED);
+  const tracked = trackedOn(host, input);
+  room.onLeave(() => tracked.forEach(({ dispose }) => dispose()));
+  const onController = guarded(host.recorder, NAME, (candidate: object) => {
+    if (isController(candidate)) adopt(host, candidate, room.name);
+    else host.recorder.skip(UNSUPPORTED);
+  });
+  wrapMethod(input, "onSend", (onSend, self, args) => {
+    catchNextPush((item) => "reconcile" in item && "tick" in item, onController);
+    return onSend.apply(self, args);
+  });
+}
+
+function trackedOn(host: RuntimeHost, input: InputHandle): Set<TrackedController> {
+  const known = trackedByInput.get(input);
+  if (known) return known;
+  const tracked = new Set<TrackedController>();
+  trackedByInput.set(input, tracked);
+  wrapMethod(input, "ackInput", (ackInput, self, args) => {
+    const ms = ackInput.apply(self, args);
+    if (ms >= 0) host.rtt(ms, "ack");
+    // The ack is read before the patch that it came with is applied.
+    queueMicrotask(() => tracked.forEach(({ afterPatch }) => afterPatch()));
+    return ms;
+  });
+  return tracked;
+}
+
+function adopt(host: RuntimeHost, controller: Controller, name: string): void {
+  if (!isNew(controller)) return;
+  const siblings = trackedOn(host, controller.input_);
+  const tracked = trackController(host, controller, name);
+  siblings.add(tracked);
+  controller.onDisposed(() => siblings.delete(tracked));
+}
+
+let stopCatching: (() => void) | undefined;
+
+/**
+ * No public handle leads to a reconciler. But its constructor calls `onSend`, and `Predict` pushes it onto a list
+ * straight afterwards, so `push` is watched for that moment, and never past the current task.
+ */
+function catchNextPush(matches: (item: object) => boolean, onCaught: (item: object) => void): void {
+  stopCatching?.();
+  const nativePush = Array.prototype.push;
+  function watchedPush(this: unknown[], ...items: unknown[]): number {
+    const [item] = items;
+    if (typeof item === "object" && item !== null && matches(item)) {
+      stop();
+      onCaught(item);
+    }
+    return nativePush.apply(this, items);
+  }
+  function stop(): void {
+    if (Array.prototype.push === watchedPush) Array.prototype.push = nativePush;
+  }
+  Array.prototype.push = watchedPush;
+  stopCatching = stop;
+  queueMicrotask(stop);
+}

@@ -1,0 +1,27 @@
+import type { AttachOptions, PageApi } from "../api-types.ts";
+import type { Recorder } from "../recorder.ts";
+
+export interface RuntimeHost {
+  recorder: Recorder;
+  rtt: PageApi["rtt"];
+  /** Lets the panel say which runtime it sees. */
+  found(runtime: string): void;
+}
+
+/** Translates one prediction runtime into entities and events. */
+export interface Runtime {
+  name: string;
+  /** Runs before the page's scripts, to find the runtime with no change to the game. */
+  watch?(host: RuntimeHost): void;
+  /** Takes an object that the game handed to `attach`. False if it is not this runtime's. */
+  attach?(host: RuntimeHost, handle: object, options: AttachOptions): boolean;
+}
+
+/** Whether `candidate` has every one of these members, each with the given `typeof`. */
+export function hasShape(candidate: unknown, members: Record<string, string>): boolean {
+  if (typeof candidate !== "object" || candidate === null) return false;
+  return Object.entries(members).every(([key, type]) => {
+    const member = (candidate as Record<string, unknown>)[key];
+    return typeof member === type && member !== null;
+  });
+}

@@ -1,0 +1,34 @@
+import browser from "webextension-polyfill";
+import { FRAME_PORT, type Request, tabOfPanelPort } from "./ports.ts";
+import { Relay } from "./relay.ts";
+import { isEnabled, registerGrantedSites } from "./sites.ts";
+
+const relay = new Relay();
+
+browser.runtime.onConnect.addListener((port) => {
+  const { tab, frameId, url } = port.sender ?? {};
+  const inspected = tabOfPanelPort(port.name);
+  if (inspected !== undefined && url?.startsWith(browser.runtime.getURL(""))) {
+    relay.addPanel(inspected, port);
+    // It fails when no frame has the content script, which the panel explains by itself.
+    browser.tabs.sendMessage(inspected, { type: "wake" } satisfies Request).catch(() => {});
+  } else if (port.name === FRAME_PORT && tab?.id !== undefined) {
+    relay.addFrame(tab.id, frameId ?? 0, port);
+  }
+});
+
+// A panel has no access to permissions in Firefox.
+browser.runtime.onMessage.addListener((received: unknown) => {
+  const request = received as Request;
+  return request.type === "is-enabled" ? isEnabled(new URL(request.url)) : undefined;
+});
+
+// One at a time: two overlapping runs would register the same ids twice.
+let registering = Promise.resolve();
+function updateSites(): void {
+  registering = registering.then(registerGrantedSites).catch(console.error);
+}
+
+browser.runtime.onInstalled.addListener(updateSites);
+browser.permissions.onAdded.addListener(updateSites);
+browser.permissions.onRemoved.addListener(updateSites);

@@ -1,0 +1,41 @@
+import browser from "webextension-polyfill";
+import type { Site } from "../panel/host.ts";
+import { mountPanel } from "../panel/mount.tsx";
+import { connectToTab } from "./connection.ts";
+import type { Request } from "./ports.ts";
+import { isWebPage } from "./sites.ts";
+
+const { inspectedWindow, network, panels } = browser.devtools;
+
+/** Chrome and Firefox name the same event differently. */
+interface ThemeEvents {
+  setThemeChangeHandler?(listener: (theme: string) => void): void;
+  onThemeChanged?: { addListener(listener: (theme: string) => void): void };
+}
+
+async function inspectedSite(): Promise<Site> {
+  const [href] = (await inspectedWindow.eval("location.href").catch(() => [])) as unknown[];
+  const url = typeof href === "string" ? URL.parse(href) : null;
+  if (!url || !isWebPage(url)) return { state: "unsupported", host: url?.protocol ?? "" };
+  const enabled = await browser.runtime.sendMessage({ type: "is-enabled", url: url.href } satisfies Request);
+  return { state: enabled ? "enabled" : "disabled", host: url.hostname };
+}
+
+mountPanel(document.getElementById("root") as HTMLElement, {
+  connection: connectToTab(inspectedWindow.tabId),
+  onTheme(listener) {
+    const report = (theme: string): void => listener(theme === "dark" ? "dark" : "light");
+    const events: ThemeEvents = panels;
+    events.setThemeChangeHandler?.(report);
+    events.onThemeChanged?.addListener(report);
+    report(panels.themeName);
+  },
+  onSite(listener) {
+    const report = (): void => void inspectedSite().then(listener);
+    network.onNavigated.addListener(report);
+    // The user comes back from the toolbar's popup, where the site may have been switched on.
+    addEventListener("focus", report);
+    report();
+  },
+  reloadPage: () => inspectedWindow.reload(),
+});

@@ -1,0 +1,62 @@
+import type { Runtime } from "webextension-polyfill";
+import type { Command, Delivery } from "../trace/protocol.ts";
+import type { FrameMessage } from "./ports.ts";
+
+interface InspectedTab {
+  panel: Runtime.Port;
+  frames: Map<number, Runtime.Port>;
+}
+
+/** Joins each panel to the frames of its tab. It keeps nothing that a restart of the background would lose. */
+export class Relay {
+  private readonly tabs = new Map<number, InspectedTab>();
+
+  addPanel(tabId: number, panel: Runtime.Port): void {
+    const previous = this.tabs.get(tabId);
+    const tab = { panel, frames: previous?.frames ?? new Map<number, Runtime.Port>() };
+    this.tabs.set(tabId, tab);
+    for (const frame of tab.frames.values()) command(frame, { type: "attach" });
+    panel.onMessage.addListener((sent) => tab.frames.forEach((frame) => command(frame, sent as Command)));
+    panel.onDisconnect.addListener(() => {
+      if (this.tabs.get(tabId) !== tab) return;
+      this.tabs.delete(tabId);
+      for (const frame of tab.frames.values()) {
+        command(frame, { type: "release" });
+        frame.disconnect();
+      }
+    });
+  }
+
+  addFrame(tabId: number, frame: number, port: Runtime.Port): void {
+    const frames = this.tabs.get(tabId)?.frames;
+    if (!frames) return port.disconnect();
+    frames.set(frame, port);
+    const deliver = (delivery: Delivery): void => post(this.tabs.get(tabId)?.panel, delivery);
+    port.onMessage.addListener((received) => {
+      const message = received as FrameMessage;
+      deliver(
+        typeof message === "string"
+          ? { type: "message", frame, text: message }
+          : { type: "refused", frame, count: message },
+      );
+    });
+    port.onDisconnect.addListener(() => {
+      if (frames.get(frame) !== port) return;
+      frames.delete(frame);
+      deliver({ type: "closed", frame });
+    });
+    command(port, { type: "attach" });
+  }
+}
+
+function command(frame: Runtime.Port, sent: Command): void {
+  post(frame, JSON.stringify(sent));
+}
+
+function post(port: Runtime.Port | undefined, message: unknown): void {
+  try {
+    port?.postMessage(message);
+  } catch {
+    // The port closed a moment ago, and its own disconnect listener is about to tidy up.
+  }
+}

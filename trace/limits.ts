@@ -1,0 +1,16 @@
+/** Bounds on what a game or a file may send. Each sits well above real use. */
+export const LIMITS = {
+  /** Fields in one state or input, and entries in one of its containers. */
+  fields: 1024,
+  /** Levels of nesting in one state or input. */
+  depth: 16,
+  /** Characters in a string value, a field's name or a message. */
+  text: 1000,
+  /** Different fields that one entity may have over its life. */
+  fieldsPerEntity: 4096,
+  entities: 1024,
+  /** Events that one frame may record in a second. */
+  eventsPerSecond: 60_000,
+  /** Characters in one message from the page. */
+  message: 4_000_000,
+} as const;

@@ -1,0 +1,131 @@
+import * as v from "valibot";
+import type { RareEvent } from "./batch.ts";
+import { type EntityOptions, POLICIES, type ServerEvent } from "./events.ts";
+import { LIMITS } from "./limits.ts";
+import type { BridgeMessage } from "./protocol.ts";
+
+/** Something wrong with what a page or a file supplied, as opposed to a bug here. */
+export class InputError extends Error {}
+
+/** About 300 years: room for a clock that counts from 1970, while sums of times stay exact. */
+const MAX_TIME = 1e13;
+
+const text = v.pipe(v.string(), v.maxLength(LIMITS.text));
+const amount = v.pipe(v.number(), v.finite(), v.minValue(0));
+const count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
+const time = v.pipe(v.number(), v.minValue(-MAX_TIME), v.maxValue(MAX_TIME));
+const names = v.pipe(v.array(text), v.maxLength(LIMITS.fields));
+
+/** Writers in other languages print an absent value as null. */
+function optional<Schema extends v.GenericSchema>(
+  schema: Schema,
+): v.GenericSchema<unknown, v.InferOutput<Schema> | undefined> & v.OptionalSchema<Schema, undefined> {
+  return v.optional(
+    v.pipe(
+      v.nullable(schema),
+      v.transform((value) => value ?? undefined),
+    ),
+  ) as never;
+}
+
+const tolerance = v.union(
+  [amount, v.pipe(v.record(text, amount), v.maxEntries(LIMITS.fields))],
+  "Expected a number of 0 or more, or such numbers by field",
+);
+
+const entityOptions = {
+  tickRate: optional(v.pipe(amount, v.gtValue(0))),
+  policy: optional(v.picklist(POLICIES)),
+  owned: optional(v.boolean()),
+  tolerance: optional(tolerance),
+  serverOwned: optional(names),
+};
+
+const linkSettings = v.object({
+  latency: optional(amount),
+  jitter: optional(amount),
+  stall: optional(v.object({ ms: amount, everySeconds: amount })),
+});
+
+const timed = { t: time };
+const ofEntity = { ...timed, entity: text };
+
+const RARE_EVENTS: { [Type in RareEvent["type"]]: v.GenericSchema<unknown, Omit<RareEvent & { type: Type }, "type">> } =
+  {
+    entity: v.object({ ...ofEntity, ...entityOptions }),
+    reset: v.object(ofEntity),
+    snap: v.object(ofEntity),
+    dispose: v.object(ofEntity),
+    rtt: v.object({ ...timed, ms: amount, kind: optional(v.picklist(["ping", "ack"])) }),
+    gap: v.object({ ...timed, dropped: optional(count) }),
+    traffic: v.object({ ...timed, bytesUp: count, bytesDown: count, messagesUp: count, messagesDown: count }),
+    link: v.object({ ...timed, settings: linkSettings }),
+    stall: v.object({ ...timed, ms: amount }),
+    load: v.object({ ...timed, url: text }),
+    skip: v.object({ ...timed, reason: text, count: optional(count) }),
+  };
+
+const serverDetails = v.object({ snapped: optional(v.boolean()), tolerance: optional(tolerance) });
+const declaredOptions = v.object(entityOptions);
+
+const bridgeMessage = v.variant("type", [
+  v.object({
+    type: v.literal("status"),
+    protocol: count,
+    page: text,
+    url: text,
+    runtimes: names,
+    sockets: count,
+    sent: v.nullable(count),
+  }),
+  v.object({
+    type: v.literal("batch"),
+    page: text,
+    seq: count,
+    follows: count,
+    eventsBefore: count,
+    events: count,
+    origin: time,
+    numbers: v.string(),
+    entities: v.array(v.object({ key: text, name: text, options: v.looseObject({}) })),
+    shapes: v.array(names),
+    texts: v.array(v.pipe(v.string(), v.maxLength(LIMITS.text + 1))),
+    details: v.array(v.custom<object>((json) => typeof json === "object" && json !== null)),
+  }),
+]);
+
+function parse<Output>(schema: v.GenericSchema<unknown, Output>, json: unknown, what: string): Output {
+  const result = v.safeParse(schema, json, { abortEarly: true });
+  if (result.success) return result.output;
+  const [issue] = result.issues;
+  const path = v.getDotPath(issue);
+  if (path && issue.input === undefined) throw new InputError(`${what} has no "${path}"`);
+  const reason = issue.message.replace(/^Invalid \w+: /, "").replace(/^E/, "e");
+  throw new InputError(`${what}${path ? ` has a wrong "${path}"` : " is wrong"}: ${reason}`.slice(0, 300));
+}
+
+/** Undefined for a type that this version does not know. */
+export function parseRareEvent(json: object): RareEvent | undefined {
+  const { type } = json as { type?: unknown };
+  if (typeof type !== "string") throw new InputError('the event has no "type"');
+  if (!Object.hasOwn(RARE_EVENTS, type)) return undefined;
+  const schema: v.GenericSchema<unknown, object> = RARE_EVENTS[type as RareEvent["type"]];
+  return { type, ...parse(schema, json, `the ${type} event`) } as RareEvent;
+}
+
+export function parseServerDetails(json: object): Pick<ServerEvent, "snapped" | "tolerance"> {
+  return parse(serverDetails, json, "the server event");
+}
+
+export function parseEntityOptions(json: object): EntityOptions {
+  return parse(declaredOptions, json, "the entity");
+}
+
+export function parseBridgeMessage(json: unknown): BridgeMessage {
+  return parse(bridgeMessage, json, "it");
+}
+
+export function checkTime(t: number): number {
+  if (Math.abs(t) <= MAX_TIME) return t;
+  throw new InputError(`the time ${t} is out of range`);
+}
