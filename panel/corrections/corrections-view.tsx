@@ -31,7 +31,7 @@ const COLUMNS: readonly Column<Correction>[] = [
     numeric: true,
     cell: ({ error }) => (error === null ? NO_VALUE : formatSize(error)),
   },
-  { title: "Replayed", width: "68px", numeric: true, cell: ({ replayed }) => String(replayed) },
+  { title: "Replayed", width: "74px", numeric: true, cell: ({ replayed }) => String(replayed) },
 ];
 
 const correctionKey = ({ id }: Correction): number => id;

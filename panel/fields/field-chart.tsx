@@ -3,7 +3,7 @@ import type { FieldPoint } from "../../analysis/views.ts";
 import { formatSize, NO_VALUE } from "../format/quantity.ts";
 import { formatApart } from "../format/value.ts";
 import { usePanel, type FieldChoice } from "../store.ts";
-import { pointAt, pointsFor, roundUp } from "../timeline/scale.ts";
+import { axisTop, pointAt, pointsFor, roundUp } from "../timeline/scale.ts";
 import { describePoint, valuesOf, type Series } from "../timeline/series.ts";
 import { Timeline } from "../timeline/timeline.tsx";
 import { Track } from "../timeline/track.tsx";
@@ -17,6 +17,12 @@ function printPair({ predicted, server }: FieldPoint): string[] {
 function miss({ predicted, server, corrected }: FieldPoint): number | null {
   if (predicted === null || server === null) return null;
   return corrected ? Math.abs(server - predicted) : 0;
+}
+
+function describeMiss(point: FieldPoint): string {
+  if (!point.corrected) return "not corrected";
+  const size = miss(point);
+  return size === null ? "corrected" : `corrected by ${formatSize(size)}`;
 }
 
 const VALUES: readonly Series<FieldPoint>[] = [
@@ -39,12 +45,12 @@ const VALUES: readonly Series<FieldPoint>[] = [
 /** A miss is usually far smaller than the field's range, so the two curves alone would hide it. */
 const ERROR: readonly Series<FieldPoint>[] = [
   {
-    label: "Corrected by",
+    label: "Tick",
     color: "red",
     shape: "area",
     stepped: true,
     value: miss,
-    readout: (point) => `${miss(point) ? formatSize(miss(point) ?? 0) : NO_VALUE} at tick ${point.tick}`,
+    readout: (point) => `${point.tick}: ${describeMiss(point)}`,
   },
 ];
 
@@ -90,7 +96,7 @@ export function FieldChart({ entity, field }: FieldChoice): ReactNode {
           title="Error"
           series={ERROR}
           min={0}
-          max={roundUp(Math.max(0, ...valuesOf(ERROR, points)))}
+          max={axisTop(valuesOf(ERROR, points))}
           formatAxis={formatSize}
         />
       </Timeline>

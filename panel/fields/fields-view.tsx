@@ -22,7 +22,7 @@ const COLUMNS: readonly Column<FieldSummary>[] = [
     ),
   },
   { title: "Entity", width: "minmax(56px, 1fr)", cell: ({ entity }) => entity },
-  { title: "Corrections", width: "80px", numeric: true, cell: ({ corrections }) => String(corrections) },
+  { title: "Corrections", width: "88px", numeric: true, cell: ({ corrections }) => String(corrections) },
   {
     title: "Of results",
     width: "92px",
@@ -36,8 +36,8 @@ const COLUMNS: readonly Column<FieldSummary>[] = [
       </span>
     ),
   },
-  { title: "Mean error", width: "78px", numeric: true, cell: ({ meanError }) => formatError(meanError) },
-  { title: "Max error", width: "74px", numeric: true, cell: ({ maxError }) => formatError(maxError) },
+  { title: "Mean error", width: "84px", numeric: true, cell: ({ meanError }) => formatError(meanError) },
+  { title: "Max error", width: "76px", numeric: true, cell: ({ maxError }) => formatError(maxError) },
 ];
 
 const fieldKey = ({ entity, field }: FieldChoice): string => JSON.stringify([entity, field]);

@@ -1,7 +1,7 @@
 import { useMemo, type ReactNode } from "react";
 import { NoResults } from "../status/no-results.tsx";
 import { usePanel } from "../store.ts";
-import { pointAt, pointsFor, roundUp } from "../timeline/scale.ts";
+import { axisTop, pointAt, pointsFor } from "../timeline/scale.ts";
 import { describePoint, valuesOf } from "../timeline/series.ts";
 import { Timeline } from "../timeline/timeline.tsx";
 import { Track } from "../timeline/track.tsx";
@@ -47,7 +47,7 @@ function Charts({ tracks }: { tracks: readonly TrackSpec[] }): ReactNode {
             points={points}
             series={series}
             min={0}
-            max={roundUp(Math.max(leastMax, ...valuesOf(series, points)))}
+            max={axisTop([leastMax, ...valuesOf(series, points)])}
             formatAxis={formatAxis}
           />
         ))}

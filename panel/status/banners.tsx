@@ -48,7 +48,7 @@ function SkippedBar({ skipped }: { skipped: Skipped[] }): ReactNode {
         <Icon name="warning" />
         <strong>{total} skipped</strong>
         <span className="truncated">{first.reason}</span>
-        {skipped.length > 1 && <span>and {skipped.length - 1} more</span>}
+        {skipped.length > 1 && <span>(+{skipped.length - 1} more)</span>}
       </summary>
       <ul tabIndex={0} aria-label="What was skipped">
         {skipped.map(({ reason, count }) => (

@@ -30,12 +30,17 @@ export function pointsFor(width: number): number {
   return clamp(Math.round(width / PIXELS_PER_POINT), 30, 300);
 }
 
-/** The least of 1, 2 and 5 times a power of ten that reaches `value`, so that a live axis seldom changes. */
-export function roundUp(value: number): number {
+/** The least of `factors` times a power of ten that reaches `value`. */
+export function roundUp(value: number, factors = [1, 2, 5, 10]): number {
   if (!(value > 0)) return 1;
   const power = 10 ** Math.floor(Math.log10(value));
-  const rounded = [1, 2, 5, 10].map((factor) => factor * power).find((step) => step >= value);
+  const rounded = factors.map((factor) => factor * power).find((step) => step >= value);
   return rounded !== undefined && Number.isFinite(rounded) ? rounded : value;
+}
+
+/** A round top for an axis that starts at zero, so that it seldom changes while the game runs. */
+export function axisTop(values: readonly number[]): number {
+  return roundUp(Math.max(0, ...values), [1, 1.5, 2, 3, 4, 6, 8, 10]);
 }
 
 export function timeTicks({ from, to }: Span, width: number): { times: number[]; decimals: number } {
