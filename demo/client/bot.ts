@@ -45,11 +45,11 @@ export class Bot {
     if (this.random() < 0.65) this.dashAt = this.tick + this.between(0, 3);
   }
 
-  /** It collects orbs, but spends half of every five seconds making for the right-hand wall. */
+  /** It collects orbs, but spends half of every five seconds on the right, where world-mismatch puts its wall. */
   private target(ship: Point, orbs: readonly Point[]): Point {
-    const wall = { x: LEVEL.width, y: LEVEL.height / 2 };
-    if (this.tick % 150 < 85) return wall;
-    return orbs.toSorted((a, b) => distance(ship, a) - distance(ship, b))[0] ?? wall;
+    const patrol = { x: LEVEL.width - 70, y: LEVEL.height / 2 + 90 * Math.sin(this.tick / 12) };
+    if (this.tick % 150 < 85) return patrol;
+    return orbs.toSorted((a, b) => distance(ship, a) - distance(ship, b))[0] ?? patrol;
   }
 }
 

@@ -1,7 +1,7 @@
 import { stepShip, type Command, type Rules, type Ship } from "./rules.ts";
 
 export const BUGS = [
-  { id: "rule-mismatch", symptom: "Every start and turn is tugged forward." },
+  { id: "rule-mismatch", symptom: "Starts and turns are tugged forward." },
   { id: "world-mismatch", symptom: "An invisible wall stands on the right." },
   { id: "server-clamp", symptom: "Each dash is pulled back short." },
   { id: "server-write", symptom: "The ship creeps left, even at rest." },
@@ -10,12 +10,12 @@ export const BUGS = [
   { id: "outside-write", symptom: "Orbs pull you in, then you snap back." },
   { id: "not-rewound", symptom: "Some dashes start, then are undone." },
   { id: "replay-effect", symptom: "One dash makes a burst of sounds." },
-  { id: "non-finite", symptom: "Dash while still, and the ship vanishes." },
+  { id: "non-finite", symptom: "Dash at rest and the ship vanishes." },
   { id: "variable-timestep", symptom: "Motion shivers with the frame rate." },
   { id: "ack-offset", symptom: "A small hitch at every change of key." },
   { id: "input-timeline", symptom: "Fine until the link jitters, then jumpy." },
-  { id: "input-timeline-loss", symptom: "Steady stutter; a dash may go missing." },
-  { id: "clock-drift", symptom: "The ghost falls further and further behind." },
+  { id: "input-timeline-loss", symptom: "Steady stutter, and lost dashes." },
+  { id: "clock-drift", symptom: "The ghost falls ever further behind." },
 ] as const;
 
 export type BugId = (typeof BUGS)[number]["id"];

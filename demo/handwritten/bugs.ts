@@ -2,12 +2,12 @@ import { PredictingClient } from "./client.ts";
 import { ACCELERATION, burn, move, TICK_RATE, type Input } from "./rules.ts";
 
 export const BUGS = [
-  { id: "rule-mismatch", symptom: "Every start and turn is tugged forward." },
+  { id: "rule-mismatch", symptom: "Starts and turns are tugged forward." },
   { id: "variable-timestep", symptom: "Motion shivers with the frame rate." },
-  { id: "replay-gap", symptom: "With latency, the ball is dragged back." },
-  { id: "never-reconciled", symptom: "After a bump, ball and ghost stay apart." },
+  { id: "replay-gap", symptom: "Latency drags the ball back." },
+  { id: "never-reconciled", symptom: "One bump parts ball and ghost." },
   { id: "impossible-ack", symptom: "After four seconds, the ball is stuck." },
-  { id: "authority-write", symptom: "Health drops before the server says so." },
+  { id: "authority-write", symptom: "Health drops ahead of the server's." },
 ] as const;
 
 export type BugId = (typeof BUGS)[number]["id"];
