@@ -41,9 +41,9 @@ export class ServerBugs {
   private read(queue: InputAccessor<Command>): Command[] {
     // One input a tick is sound while both ends keep the same rate; the client's half of this bug does not.
     if (this.on.has("clock-drift")) return queue.take(1);
+    const waiting = queue.drain();
     // Catching up by skipping to the latest input goes unnoticed until inputs arrive in bunches.
-    if (this.on.has("input-timeline")) return queue.size > LONGEST_BACKLOG ? queue.drain().slice(-1) : queue.take(1);
-    return queue.drain();
+    return this.on.has("input-timeline") && waiting.length > LONGEST_BACKLOG ? waiting.slice(-1) : waiting;
   }
 
   /** A flood guard set below the rate at which an honest client sends. */
