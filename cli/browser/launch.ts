@@ -48,7 +48,8 @@ export async function launchBrowser(options: LaunchOptions = {}): Promise<Launch
   let context: BrowserContext | undefined;
 
   async function close(): Promise<void> {
-    await context?.close();
+    // Rejects when the browser is already on its way out, which is all that was wanted.
+    await context?.close().catch(() => {});
     rmSync(profile, { recursive: true, force: true, maxRetries: 5 });
   }
 
@@ -67,6 +68,7 @@ export async function launchBrowser(options: LaunchOptions = {}): Promise<Launch
       args: [
         ...QUIET,
         "--enable-unsafe-extension-debugging",
+        "--window-position=0,0",
         `--window-size=${window.width},${window.height}`,
         ...args,
       ],
