@@ -27,8 +27,7 @@ export function DiffTable({ diff }: { diff: FieldDiff[] }): ReactNode {
           return (
             <tr key={field} className={corrected ? "corrected" : undefined}>
               <th scope="row" title={field}>
-                {field}
-                {corrected && <Icon name="differs" label="corrected" />}
+                {field} {corrected && <Icon name="differs" label="corrected" />}
               </th>
               <td className="numeric">{predictedText}</td>
               <td className="numeric">{serverText}</td>

@@ -42,8 +42,7 @@ export function TicksTable({ ticks, correctedTick, field }: Props): ReactNode {
           return (
             <tr key={view.tick} className={corrected ? "corrected" : undefined}>
               <th scope="row">
-                {view.tick}
-                {corrected && <Icon name="differs" label="corrected" />}
+                {view.tick} {corrected && <Icon name="differs" label="corrected" />}
               </th>
               <td title={input}>
                 <span className="clamped">{input}</span>

@@ -27,7 +27,7 @@ export function Plot<Point extends { t: number }>({ window, points, series, min,
             <Area
               key={label}
               dataKey={value}
-              type={stepped ? "stepBefore" : "linear"}
+              type={stepped ? "stepAfter" : "linear"}
               stroke={`var(--${color})`}
               strokeWidth={shape === "area" ? 1 : 1.5}
               strokeDasharray={shape === "dashed" ? "4 3" : undefined}
