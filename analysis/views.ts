@@ -31,8 +31,9 @@ export interface EntitySummary extends Totals {
 
 /** One slice of the charts. Every value is the slice's peak, so that no spike is lost; null where nothing was seen. */
 export interface ChartPoint {
+  /** Where the slice starts. */
   t: number;
-  /** In the second up to `t`. */
+  /** A second. */
   corrections: number;
   results: number;
   /** The largest difference in a corrected field, in the game's units. */
@@ -44,7 +45,7 @@ export interface ChartPoint {
   latency: number;
   pending: number | null;
   replayDepth: number | null;
-  /** In the second up to `t`. */
+  /** A second. */
   bytesUp: number;
   bytesDown: number;
   messagesUp: number;

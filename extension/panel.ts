@@ -14,7 +14,8 @@ interface ThemeEvents {
 }
 
 async function inspectedSite(): Promise<Site> {
-  const [href] = (await inspectedWindow.eval("location.href").catch(() => [])) as unknown[];
+  // Chrome gives the value, and Firefox a pair of the value and an error.
+  const [href]: unknown[] = [await inspectedWindow.eval("location.href").catch(() => [])].flat();
   const url = typeof href === "string" ? URL.parse(href) : null;
   if (!url || !isWebPage(url)) return { state: "unsupported", host: url?.protocol ?? "" };
   const enabled = await browser.runtime.sendMessage({ type: "is-enabled", url: url.href } satisfies Request);

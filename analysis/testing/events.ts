@@ -1,0 +1,22 @@
+import type { TraceEvent } from "../../trace/events.ts";
+import { Flattener } from "../../trace/flatten.ts";
+import { Analysis } from "../analysis.ts";
+
+const flattener = new Flattener({ onSkip() {} });
+
+/** An event as a trace file spells it, with nested states. */
+export type Line = { type: string } & Record<string, unknown>;
+
+export function toEvent(line: Line): TraceEvent {
+  const event: Record<string, unknown> = { ...line };
+  for (const key of ["state", "before", "input"])
+    if (line[key] !== undefined) event[key] = flattener.flatten(line[key]);
+  return event as unknown as TraceEvent;
+}
+
+export function analyse(lines: Iterable<Line>): Analysis {
+  const analysis = new Analysis();
+  for (const line of lines) analysis.push(toEvent(line));
+  analysis.settle();
+  return analysis;
+}
