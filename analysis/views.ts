@@ -1,4 +1,4 @@
-import type { EntityOptions, Snapshot, Value } from "../trace/events.ts";
+import type { CallSite, EntityOptions, Severity, Snapshot, Value } from "../trace/events.ts";
 import type { LinkSettings } from "../trace/link.ts";
 
 /** Milliseconds since the recording began. */
@@ -100,6 +100,10 @@ export interface Correction {
   snapped: boolean;
   /** Inputs replayed after it. */
   replayed: number;
+  /** The cause of this entity's finding that accounts for it. It can change as evidence comes; undefined until any has. */
+  cause: string | undefined;
+  /** The game's own word for why it is no bug. */
+  expected: string | undefined;
   /** Every field that both ends have, in the state's own order. */
   diff(): FieldDiff[];
   /** From the previous result to a few ticks past this one. */
@@ -126,6 +130,40 @@ export interface FieldPoint {
   corrected: boolean;
 }
 
+export interface Finding {
+  cause: string;
+  severity: Severity;
+  /** Null for a check that is about no one entity. */
+  entity: string | null;
+  /** Starts where the trouble begins. */
+  fields: string[];
+  firstTick: number | null;
+  count: number;
+  /** A few words for a heading. */
+  title: string;
+  /** Whole sentences, in the game's own numbers. */
+  evidence: string;
+  fix: string;
+  /** When it was first and last seen. */
+  span: Span;
+  /** How many corrections it accounts for. */
+  corrections: number;
+  /** Other causes that also fit, each with the experiment that tells them apart. */
+  rivals: { cause: string; test: string }[];
+  /** Where the first offending read or effect was called. */
+  site?: CallSite;
+  /** The cause of the same entity's finding that this one is only a symptom of. */
+  symptomOf?: string;
+}
+
+/** Checks that could not run, for want of data. */
+export interface Unchecked {
+  entity: string;
+  causes: string[];
+  /** A sentence that says what is missing, and how to supply it. */
+  reason: string;
+}
+
 export interface Skipped {
   reason: string;
   count: number;
@@ -147,6 +185,9 @@ export interface AnalysisViews {
   /** Ranked by how often, then how far, they miss. Fields that never miss come last. */
   fields(scope: Scope): FieldSummary[];
   fieldPoints(scope: Scope & { entity: string }, field: string, maxPoints: number): FieldPoint[];
+  /** Most important first. `cause` and `entity` together identify one. With a span, those seen during it. */
+  findings(scope: Scope): Finding[];
+  unchecked(): Unchecked[];
   /** What was not recorded or not understood, and why. */
   skipped(): Skipped[];
 }

@@ -1,6 +1,6 @@
 import { ABSENT, AS_LAST_STEP, type Batch, CODED_VALUES, type DisposeEvent, Op } from "./batch.ts";
 import type { Snapshot, TraceEvent, Value } from "./events.ts";
-import { checkTime, InputError, parseRareEvent, parseServerDetails } from "./schema.ts";
+import { checkTime, InputError, parseRareEvent, parseServerDetails, parseStepDetails } from "./schema.ts";
 
 /** Reads a batch back into events. Its numbers come from the page, so any of them may be wrong: that is an InputError. */
 export function decodeBatch(batch: Batch, onInvalid: (error: InputError) => void): (TraceEvent | DisposeEvent)[] {
@@ -57,7 +57,8 @@ export function decodeBatch(batch: Batch, onInvalid: (error: InputError) => void
     lastStates.set(entity, state);
     const replay = replayFlag === ABSENT ? undefined : replayFlag === 1;
     const dt = seconds >= 0 && seconds < Infinity ? seconds : undefined;
-    return { type: "step", t, entity, tick, state, input, before, replay, dt };
+    const step = { type: "step", t, entity, tick, state, input, before, replay, dt } as const;
+    return details ? { ...step, ...parseStepDetails(details) } : step;
   }
 
   while (at < numbers.length) {

@@ -79,11 +79,14 @@ export class BatchEncoder {
     if (event.type === "input") {
       this.writeSnapshot(event.input);
     } else if (event.type === "server") {
-      const { snapped, tolerance } = event;
-      this.write(snapped === undefined && tolerance === undefined ? ABSENT : this.detail({ snapped, tolerance }));
+      const { snapped, tolerance, expected } = event;
+      this.write(
+        (snapped ?? tolerance ?? expected) === undefined ? ABSENT : this.detail({ snapped, tolerance, expected }),
+      );
       this.writeSnapshot(event.state);
     } else {
-      this.write(ABSENT);
+      const { reads, effects, sites } = event;
+      this.write(reads || effects ? this.detail({ reads, effects, sites }) : ABSENT);
       this.write(event.replay === undefined ? ABSENT : Number(event.replay));
       this.write(event.dt ?? ABSENT);
       this.writeSnapshot(event.input);

@@ -26,6 +26,16 @@ export interface EntityOptions {
   serverOwned?: readonly string[];
 }
 
+/** A place in a script. Lines and columns count from 1. */
+export interface CallSite {
+  url: string;
+  line: number;
+  column?: number;
+}
+
+export const SEVERITIES = ["fault", "warning", "note"] as const;
+export type Severity = (typeof SEVERITIES)[number];
+
 interface Timed<Type extends string> {
   type: Type;
   /** Milliseconds since the recording began. */
@@ -51,6 +61,12 @@ export interface StepEvent extends OfEntity<"step"> {
   replay?: boolean;
   /** Seconds. */
   dt?: number;
+  /** Hidden inputs that the step called, such as `"Math.random"`. */
+  reads?: readonly string[];
+  /** What the step set off, such as `"audio"`. */
+  effects?: readonly string[];
+  /** Where some of those reads and effects were called from, by their names. */
+  sites?: Readonly<Record<string, CallSite>>;
 }
 
 export interface ServerEvent extends OfEntity<"server"> {
@@ -58,6 +74,28 @@ export interface ServerEvent extends OfEntity<"server"> {
   state: Snapshot;
   snapped?: boolean;
   tolerance?: Tolerance;
+  /** Why a correction here is no bug, such as `"respawn"`. */
+  expected?: string;
+}
+
+/** The entity's corrections over the next round trip are no bug. With `fields`, only those of these fields. */
+export interface ExpectEvent extends OfEntity<"expect"> {
+  reason: string;
+  fields?: readonly string[];
+}
+
+/** A game's or a runtime's own check failed. Events with one `id` and `entity` make one finding. */
+export interface CheckEvent extends Timed<"check"> {
+  /** Without a prefix of its own, such as `irtio:`, it gets `game:`. */
+  id: string;
+  message: string;
+  /** `"warning"` unless set. */
+  severity?: Severity;
+  entity?: string;
+  fields?: readonly string[];
+  tick?: number;
+  fix?: string;
+  site?: CallSite;
 }
 
 export type ResetEvent = OfEntity<"reset">;
@@ -109,6 +147,8 @@ export type TraceEvent =
   | ServerEvent
   | ResetEvent
   | SnapEvent
+  | ExpectEvent
+  | CheckEvent
   | RttEvent
   | GapEvent
   | TrafficEvent

@@ -43,6 +43,8 @@ export type BridgeMessage = StatusMessage | BatchMessage;
 /** What the host holds on lease: the bridge returns to normal when the host stops answering. */
 export interface Controls {
   link: LinkSettings;
+  /** Makes a runtime that skips the rewind after a correct prediction rewind anyway, so that hidden state shows. */
+  forceRewinds?: boolean;
 }
 
 export type Command =
@@ -51,6 +53,8 @@ export type Command =
   /** The host is gone for good. */
   | { type: "release" }
   | { type: "lease"; controls: Controls }
+  /** Prints a line in that page's console. */
+  | { type: "say"; page: string; text: string }
   | { type: "resume"; page: string; after: number }
   /** The bridge sends only a little ahead of this, so a busy host never has a queue building up. */
   | { type: "received"; page: string; seq: number };

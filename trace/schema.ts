@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import type { RareEvent } from "./batch.ts";
-import { type EntityOptions, POLICIES, type ServerEvent } from "./events.ts";
+import { type EntityOptions, POLICIES, type ServerEvent, SEVERITIES, type StepEvent } from "./events.ts";
 import { LIMITS } from "./limits.ts";
 import type { BridgeMessage } from "./protocol.ts";
 
@@ -47,6 +47,9 @@ const linkSettings = v.object({
   stall: optional(v.object({ ms: amount, everySeconds: amount })),
 });
 
+const tick = v.pipe(v.number(), v.safeInteger());
+const site = v.object({ url: text, line: count, column: optional(count) });
+
 const timed = { t: time };
 const ofEntity = { ...timed, entity: text };
 
@@ -55,6 +58,18 @@ const RARE_EVENTS: { [Type in RareEvent["type"]]: v.GenericSchema<unknown, Omit<
     entity: v.object({ ...ofEntity, ...entityOptions }),
     reset: v.object(ofEntity),
     snap: v.object(ofEntity),
+    expect: v.object({ ...ofEntity, reason: text, fields: optional(names) }),
+    check: v.object({
+      ...timed,
+      id: text,
+      message: text,
+      severity: optional(v.picklist(SEVERITIES)),
+      entity: optional(text),
+      fields: optional(names),
+      tick: optional(tick),
+      fix: optional(text),
+      site: optional(site),
+    }),
     dispose: v.object(ofEntity),
     rtt: v.object({ ...timed, ms: amount, kind: optional(v.picklist(["ping", "ack"])) }),
     gap: v.object({ ...timed, dropped: optional(count) }),
@@ -65,7 +80,16 @@ const RARE_EVENTS: { [Type in RareEvent["type"]]: v.GenericSchema<unknown, Omit<
     skip: v.object({ ...timed, reason: text, count: optional(count) }),
   };
 
-const serverDetails = v.object({ snapped: optional(v.boolean()), tolerance: optional(tolerance) });
+const serverDetails = v.object({
+  snapped: optional(v.boolean()),
+  tolerance: optional(tolerance),
+  expected: optional(text),
+});
+const stepDetails = v.object({
+  reads: optional(names),
+  effects: optional(names),
+  sites: optional(v.record(text, site)),
+});
 const declaredOptions = v.object(entityOptions);
 
 const bridgeMessage = v.variant("type", [
@@ -113,8 +137,12 @@ export function parseRareEvent(json: object): RareEvent | undefined {
   return { type, ...parse(schema, json, `the ${type} event`) } as RareEvent;
 }
 
-export function parseServerDetails(json: object): Pick<ServerEvent, "snapped" | "tolerance"> {
+export function parseServerDetails(json: object): Pick<ServerEvent, "snapped" | "tolerance" | "expected"> {
   return parse(serverDetails, json, "the server event");
+}
+
+export function parseStepDetails(json: object): Pick<StepEvent, "reads" | "effects" | "sites"> {
+  return parse(stepDetails, json, "the step event");
 }
 
 export function parseEntityOptions(json: object): EntityOptions {

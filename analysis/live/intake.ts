@@ -29,7 +29,7 @@ export class Intake {
         this.names.release(page, event.entity);
         continue;
       }
-      if ("entity" in event) {
+      if ("entity" in event && event.entity !== undefined) {
         const name =
           this.names.get(page, event.entity) ?? this.introduce(page, declarations.get(event.entity), event.t);
         if (name === undefined) {
