@@ -1,4 +1,5 @@
 import type { TraceEvent } from "../trace/events.ts";
+import { writeTrace } from "../trace/file/writer.ts";
 import { LIMITS } from "../trace/limits.ts";
 import { isLinkOn } from "../trace/link.ts";
 import {
@@ -9,9 +10,11 @@ import {
   PROTOCOL,
   type StatusMessage,
 } from "../trace/protocol.ts";
-import { InputError, parseBridgeMessage } from "../trace/schema.ts";
+import { checkTime, InputError, parseBridgeMessage } from "../trace/schema.ts";
 import { Analysis } from "./analysis.ts";
 import { Intake } from "./live/intake.ts";
+import { Recording } from "./live/recording.ts";
+import type { Finding } from "./views.ts";
 
 export type PageStatus = Pick<StatusMessage, "url" | "runtimes" | "sockets">;
 
@@ -34,6 +37,8 @@ export class Session {
   controls: Controls = { link: {} };
   paused = false;
   private intake = this.newIntake();
+  private recording = new Recording();
+  private readonly announced = new Set<string>();
   private readonly frames = new Map<number, StatusMessage>();
   private readonly cursors = new Map<string, Cursor>();
   private quietStatuses = 0;
@@ -60,15 +65,51 @@ export class Session {
 
   setPaused(paused: boolean): void {
     this.paused = paused;
-    this.analysis.settle();
+    this.settle();
     this.revision++;
   }
 
   clear(): void {
     this.analysis = new Analysis();
     this.intake = this.newIntake();
+    this.recording = new Recording();
+    this.announced.clear();
     if (isLinkOn(this.controls.link)) this.record({ type: "link", t: 0, settings: this.controls.link });
     this.revision++;
+  }
+
+  get canSave(): boolean {
+    return this.analysis.span !== null;
+  }
+
+  /** The recording up to this call, as a gzipped trace. Recording carries on while it is read. */
+  save(): ReadableStream<Uint8Array> {
+    this.settle();
+    this.revision++;
+    return writeTrace(this.recording.events());
+  }
+
+  /** Says each new fault in the game's console, once for each cause and entity until the next `clear`. */
+  announceFaults(): void {
+    const page = [...this.frames.values()].find(({ runtimes }) => runtimes.length > 0)?.page;
+    if (page === undefined) return;
+    for (const finding of this.analysis.findings({})) {
+      const key = JSON.stringify([finding.cause, finding.entity]);
+      if (finding.severity !== "fault" || this.announced.has(key)) continue;
+      this.announced.add(key);
+      this.connection.send({ type: "say", page, text: consoleLine(finding) });
+    }
+  }
+
+  private settle(): void {
+    this.analysis.settle();
+    this.recording.noteSettled();
+  }
+
+  private skip(reason: string, count = 1): void {
+    const t = this.analysis.span?.to;
+    this.analysis.skip(reason, count);
+    this.recording.add({ type: "skip", t: t ?? 0, reason: reason.slice(0, LIMITS.text), count });
   }
 
   private newIntake(): Intake {
@@ -77,20 +118,19 @@ export class Session {
 
   private record(event: TraceEvent): void {
     try {
+      checkTime(event.t);
       this.analysis.push(event);
+      this.recording.add(event);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      this.analysis.skip(`Skipped an event, because ${error.message}`);
+      this.skip(`Skipped an event, because ${error.message}`);
     }
   }
 
   private hear(delivery: Delivery): void {
     if (delivery.type === "closed") return this.closeFrame(delivery.frame);
     if (delivery.type === "refused") {
-      return this.analysis.skip(
-        "Refused messages from the page that were too large, too frequent or not text",
-        delivery.count,
-      );
+      return this.skip("Refused messages from the page that were too large, too frequent or not text", delivery.count);
     }
     try {
       const json = parseJson(delivery.text);
@@ -100,7 +140,7 @@ export class Session {
       else this.hearBatch(delivery.frame, message);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      this.analysis.skip(`Skipped a malformed message from the page: ${error.message}`);
+      this.skip(`Skipped a malformed message from the page: ${error.message}`);
     }
   }
 
@@ -123,7 +163,7 @@ export class Session {
     const cursor = this.cursorOf(page);
     this.connection.send({ type: "lease", controls: this.controls });
     if (sent !== cursor.seq) this.connection.send({ type: "resume", page, after: cursor.seq });
-    if (++this.quietStatuses > this.frames.size) this.analysis.settle();
+    if (++this.quietStatuses > this.frames.size) this.settle();
   }
 
   private hearBatch(frame: number, message: BatchMessage): void {
@@ -138,7 +178,7 @@ export class Session {
     this.quietStatuses = 0;
     this.connection.send({ type: "received", page, seq });
     if (this.paused) return;
-    if (seq > follows + 1) this.analysis.skip("Events left the page's buffer before the panel could read them", missed);
+    if (seq > follows + 1) this.skip("Events left the page's buffer before the panel could read them", missed);
     this.intake.add(page, origin, { ...message, numbers: this.toNumbers(message.numbers) }, missed);
     cursor.events = eventsBefore + message.events;
     cursor.broken = false;
@@ -166,6 +206,11 @@ export class Session {
     this.frames.delete(frame);
     if (frame === 0) this.versionProblem = null;
   }
+}
+
+function consoleLine({ cause, entity, fields, evidence, fix }: Finding): string {
+  const subject = [entity, fields.join(", ")].filter(Boolean).join(": ");
+  return `[Mispredict] ${cause}${subject && ` (${subject})`}: ${evidence}${fix && ` Fix: ${fix}`}`;
 }
 
 function parseJson(text: string): unknown {

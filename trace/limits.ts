@@ -13,4 +13,11 @@ export const LIMITS = {
   eventsPerSecond: 60_000,
   /** Characters in one message from the page. */
   message: 4_000_000,
+  /** Characters in one line of a trace file. */
+  line: 8_000_000,
+  /** How many times its own size a gzipped trace may unpack to, once it is past `freelyUnpackedBytes`. */
+  gzipRatio: 250,
+  freelyUnpackedBytes: 32_000_000,
+  /** What a live session keeps for saving. */
+  recordingBytes: 128_000_000,
 } as const;

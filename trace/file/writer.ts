@@ -1,0 +1,39 @@
+import { type FileEvent, HEADER } from "./format.ts";
+import { formatSnapshot } from "./snapshots.ts";
+
+const CHUNK_CHARACTERS = 64 * 1024;
+
+/** A gzipped trace. Events are taken only as fast as the stream is read. */
+export function writeTrace(events: Iterable<FileEvent>): ReadableStream<Uint8Array> {
+  const chunks = chunksOf(events);
+  const encoder = new TextEncoder();
+  return new ReadableStream<BufferSource>({
+    pull(controller): void {
+      const next = chunks.next();
+      if (next.done) controller.close();
+      else controller.enqueue(encoder.encode(next.value));
+    },
+  }).pipeThrough(new CompressionStream("gzip"));
+}
+
+function* chunksOf(events: Iterable<FileEvent>): Generator<string> {
+  let text = `${JSON.stringify(HEADER)}\n`;
+  for (const event of events) {
+    if (text.length >= CHUNK_CHARACTERS) {
+      yield text;
+      text = "";
+    }
+    text += `${formatEvent(event)}\n`;
+  }
+  yield text;
+}
+
+function formatEvent(event: FileEvent): string {
+  if (event.type !== "step" && event.type !== "server" && event.type !== "input") return JSON.stringify(event);
+  const { input, before, state, ...plain } = { input: undefined, before: undefined, state: undefined, ...event };
+  let line = JSON.stringify(plain).slice(0, -1);
+  if (input) line += `,"input":${formatSnapshot(input)}`;
+  if (before) line += `,"before":${formatSnapshot(before)}`;
+  if (state) line += `,"state":${formatSnapshot(state)}`;
+  return `${line}}`;
+}
