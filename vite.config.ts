@@ -54,6 +54,14 @@ export default defineConfig({
     content: script("extension/content.ts", EXTENSION, "content.js"),
     background: script("extension/background.ts", EXTENSION, "background.js"),
     classic: script("bridge/api.ts", "dist/page", "mispredict.js", "mispredict"),
+    cli: {
+      consumer: "server",
+      build: {
+        outDir: "dist/cli",
+        target: "node20.19",
+        rolldownOptions: { input: "cli/main.ts", output: { entryFileNames: "main.js" } },
+      },
+    },
     module: {
       consumer: "client",
       build: {

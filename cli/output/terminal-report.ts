@@ -1,0 +1,139 @@
+import { styleText } from "node:util";
+import type { EntityReport, FindingReport, Report } from "../../analysis/report.ts";
+import { counted, visible, wrap } from "./text.ts";
+
+export interface Layout {
+  width: number;
+  colour: boolean;
+  /** Why there is no verdict, if there is none. */
+  nothingToJudge?: string;
+}
+
+type Style = Parameters<typeof styleText>[0];
+
+interface Paragraph {
+  text: string;
+  indent?: number;
+  style?: Style;
+}
+
+const SEVERITY_STYLES = { fault: ["bold", "red"], warning: ["bold", "yellow"], note: "bold" } satisfies Record<
+  string,
+  Style
+>;
+const BLANK: Paragraph = { text: "" };
+const MAX_ENTITIES = 20;
+const MAX_FIELDS = 8;
+
+/** The report for a person. All of its text passes through `render`, so nothing from a file can act on the terminal. */
+export function formatReport(report: Report, layout: Layout): string {
+  const unchecked = report.unchecked.map(({ entity, causes, reason }) => `${entity} (${causes.join(", ")}): ${reason}`);
+  const skipped = report.skipped.map(({ reason, count }) => `${reason} (${counted(count, "time")})`);
+  const paragraphs: Paragraph[] = [
+    verdict(report, layout),
+    { text: circumstances(report) },
+    ...report.warnings.map((warning): Paragraph => ({ text: `Warning: ${warning}`, style: "yellow" })),
+    ...findingList(report.findings),
+    ...section("Entities", entityList(report.entities)),
+    ...section("Could not be checked", unchecked.map(item)),
+    ...section("Not recorded", skipped.map(item)),
+  ];
+  return `${paragraphs.flatMap((paragraph) => render(paragraph, layout)).join("\n")}\n`;
+}
+
+function render({ text, indent = 0, style }: Paragraph, { width, colour }: Layout): string[] {
+  return wrap(visible(text), width - indent).map(
+    (line) => " ".repeat(indent) + (colour && style ? styleText(style, line) : line),
+  );
+}
+
+function verdict({ entities, findings }: Report, { nothingToJudge }: Layout): Paragraph {
+  if (nothingToJudge) return { text: `Nothing to judge: ${nothingToJudge}.`, style: SEVERITY_STYLES.warning };
+  const tally = corrected({
+    results: entities.reduce((sum, { results }) => sum + results, 0),
+    corrections: entities.reduce((sum, { corrections }) => sum + corrections, 0),
+  });
+  const faults = findings.filter(({ severity }) => severity === "fault");
+  if (faults.length > 0) {
+    const causes = [...new Set(faults.map(({ cause }) => cause))].join(", ");
+    return { text: `${counted(faults.length, "fault")} (${causes}): ${tally}.`, style: SEVERITY_STYLES.fault };
+  }
+  const warnings = findings.filter(({ severity }) => severity === "warning").length;
+  return warnings > 0
+    ? { text: `No fault, but ${counted(warnings, "warning")}: ${tally}.`, style: SEVERITY_STYLES.warning }
+    : { text: `No fault: ${tally}.`, style: ["bold", "green"] };
+}
+
+function corrected({ corrections, results }: Pick<EntityReport, "corrections" | "results">): string {
+  return `${corrections} of ${counted(results, "result")} corrected`;
+}
+
+function circumstances({ seconds, rtt }: Report): string {
+  const trip = rtt
+    ? `round trip ${Math.round(rtt.mean)} ms (${Math.round(rtt.min)} to ${Math.round(rtt.max)})`
+    : "no round trip measured";
+  return `${seconds.toFixed(1)} s recorded, ${trip}.`;
+}
+
+function findingList(findings: FindingReport[]): Paragraph[] {
+  const causeOf = ({ entity, symptomOf }: FindingReport): FindingReport | undefined =>
+    findings.find((other) => other.entity === entity && other.cause === symptomOf && !other.symptomOf);
+  const causes = new Map(findings.map((finding) => [finding, finding.symptomOf ? causeOf(finding) : undefined]));
+  return findings
+    .filter((finding) => !causes.get(finding))
+    .flatMap((cause) => [
+      ...findingBlock(cause, 0),
+      ...findings.filter((finding) => causes.get(finding) === cause).flatMap((symptom) => findingBlock(symptom, 4)),
+    ]);
+}
+
+function findingBlock(finding: FindingReport, indent: number): Paragraph[] {
+  const { severity, cause, title, entity, fields, firstTick, count, lastSeen, fix, site, symptomOf } = finding;
+  const subject = [entity, fields.join(", ")].filter(Boolean).join(": ");
+  const first = firstTick === null ? "" : `, first at tick ${firstTick}`;
+  const details = [
+    `${subject && `${subject}. `}Seen ${counted(count, "time")}${first}, last at ${lastSeen.toFixed(1)} s.`,
+    finding.evidence,
+    site && `Called from ${[site.url, site.line, site.column].filter((part) => part !== undefined).join(":")}`,
+    fix && `Fix: ${fix}`,
+    ...finding.rivals.map((rival) => `Could also be ${rival.cause}: ${rival.test}`),
+  ];
+  const heading = `${severity.toUpperCase()} ${cause}${symptomOf ? `, a symptom of ${symptomOf}` : ""}: ${title}`;
+  return [
+    BLANK,
+    { text: heading, indent, style: SEVERITY_STYLES[severity] },
+    ...details.flatMap((text) => (text ? [{ text, indent: indent + 2 }] : [])),
+  ];
+}
+
+function entityList(entities: EntityReport[]): Paragraph[] {
+  const worstFirst = entities.toSorted((a, b) => b.corrections - a.corrections);
+  const shown = worstFirst.slice(0, MAX_ENTITIES).flatMap((entity) => {
+    const fields = Object.entries(entity.fields).sort(([, a], [, b]) => b.corrections - a.corrections);
+    return [
+      item(`${entity.id}: ${corrected(entity)}, ${counted(entity.snaps, "snap")}`),
+      ...fields.slice(0, MAX_FIELDS).map(([field, { corrections, meanError, maxError }]) => {
+        const sizes = maxError > 0 ? `, by ${rounded(meanError)} on average and ${rounded(maxError)} at most` : "";
+        return { text: `${field} missed ${counted(corrections, "time")}${sizes}`, indent: 4 };
+      }),
+      ...remainder(fields.length - MAX_FIELDS, 4),
+    ];
+  });
+  return [...shown, ...remainder(entities.length - MAX_ENTITIES, 2)];
+}
+
+function remainder(count: number, indent: number): Paragraph[] {
+  return count > 0 ? [{ text: `and ${count} more, which --json lists`, indent }] : [];
+}
+
+function section(heading: string, body: Paragraph[]): Paragraph[] {
+  return body.length > 0 ? [BLANK, { text: heading, style: "bold" }, ...body] : [];
+}
+
+function item(text: string): Paragraph {
+  return { text, indent: 2 };
+}
+
+function rounded(amount: number): number {
+  return Number(amount.toPrecision(3));
+}

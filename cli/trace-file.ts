@@ -1,0 +1,28 @@
+import { createReadStream } from "node:fs";
+import { stat } from "node:fs/promises";
+import { ReadableStream as NodeStream } from "node:stream/web";
+import { type OpenedTrace, openTrace } from "../analysis/open-trace.ts";
+import { InputError } from "../trace/schema.ts";
+
+/** Analyses a file, or standard input for `-`, in memory that does not grow with it. A refusal names the file. */
+export async function openTraceFile(path: string): Promise<OpenedTrace> {
+  try {
+    if (path !== "-") await checkIsFile(path);
+    return await openTrace(toWebStream(path === "-" ? process.stdin : createReadStream(path)), { detail: false });
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    throw new InputError(`${path === "-" ? "standard input" : path}: ${error.message}`);
+  }
+}
+
+async function checkIsFile(path: string): Promise<void> {
+  const stats = await stat(path).catch(({ code, message }: NodeJS.ErrnoException) => {
+    throw new InputError(code === "ENOENT" ? "There is no such file." : `It cannot be read (${message}).`);
+  });
+  if (stats.isDirectory()) throw new InputError("It is a folder. Name one trace file.");
+}
+
+/** Node 20's `Readable.toWeb` counts its queue in chunks but sizes it in bytes, so it reads gigabytes ahead. */
+function toWebStream(source: AsyncIterable<Uint8Array>): ReadableStream<Uint8Array> {
+  return NodeStream.from(source) as ReadableStream<Uint8Array>;
+}
