@@ -13,6 +13,11 @@ interface ThemeEvents {
   onThemeChanged?: { addListener(listener: (theme: string) => void): void };
 }
 
+/** Only Chrome has it. Lines and columns count from 0. */
+interface SourcesPanel {
+  openResource?(url: string, line: number, column: number): void;
+}
+
 async function inspectedSite(): Promise<Site> {
   // Chrome gives the value, and Firefox a pair of the value and an error.
   const [href]: unknown[] = [await inspectedWindow.eval("location.href").catch(() => [])].flat();
@@ -39,4 +44,5 @@ mountPanel(document.getElementById("root") as HTMLElement, {
     report();
   },
   reloadPage: () => inspectedWindow.reload(),
+  openSource: ({ url, line, column = 1 }) => (panels as SourcesPanel).openResource?.(url, line - 1, column - 1),
 });

@@ -1,15 +1,22 @@
 import "./app.css";
 import type { ReactNode } from "react";
+import { DropTarget } from "./files/drop-target.tsx";
+import { FileBanners } from "./files/file-banners.tsx";
 import { Banners } from "./status/banners.tsx";
 import { SpanChip } from "./status/span-chip.tsx";
 import { Verdict } from "./status/verdict.tsx";
-import { usePanel } from "./store.ts";
+import { usePanel, type ViewName } from "./store.ts";
 import { Toolbar } from "./toolbar/toolbar.tsx";
 import { VIEW_NAMES, VIEWS } from "./views.ts";
 import { onEscape } from "./widgets/keys.ts";
 import { tabId, Tabs } from "./widgets/tabs.tsx";
 
 const VIEW_ID = "view";
+
+function badgeOf(view: ViewName): ReactNode {
+  const { Badge } = VIEWS[view];
+  return Badge && <Badge />;
+}
 
 export function App(): ReactNode {
   const view = usePanel((state) => state.view);
@@ -22,7 +29,14 @@ export function App(): ReactNode {
       <h1 className="visually-hidden">Prediction</h1>
       <Toolbar />
       <div className="view-bar">
-        <Tabs label="Views" names={VIEW_NAMES} selected={view} panelId={VIEW_ID} onSelect={showView} />
+        <Tabs
+          label="Views"
+          names={VIEW_NAMES}
+          selected={view}
+          panelId={VIEW_ID}
+          badgeOf={badgeOf}
+          onSelect={showView}
+        />
         <div className="view-summary">
           <Verdict />
           <SpanChip />
@@ -31,10 +45,12 @@ export function App(): ReactNode {
           <Tools />
         </div>
       </div>
+      <FileBanners />
       <Banners />
       <div className="view" id={VIEW_ID} role="tabpanel" aria-labelledby={tabId(view)}>
         <Body />
       </div>
+      <DropTarget />
     </main>
   );
 }

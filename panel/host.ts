@@ -1,3 +1,4 @@
+import type { CallSite } from "../trace/events.ts";
 import type { Connection } from "../trace/protocol.ts";
 
 /** `unsupported` is for pages that an extension cannot reach: chrome://, file:// and the like. */
@@ -13,4 +14,6 @@ export interface PanelHost {
   /** Calls the listener at once, and on every change. */
   onSite(listener: (site: Site) => void): void;
   reloadPage(): void;
+  /** Shows a place in one of the page's scripts. */
+  openSource(site: CallSite): void;
 }

@@ -1,9 +1,12 @@
 import { Session } from "../analysis/session.ts";
+import type { CallSite } from "../trace/events.ts";
 import type { LinkSettings } from "../trace/link.ts";
+import { download, traceFileName } from "./files/download.ts";
 import type { PanelHost, Site } from "./host.ts";
 import type { LiveCommands, LiveStatus, Source } from "./source.ts";
 
 const POLL_MS = 400;
+const ANNOUNCE_MS = 1000;
 const PAGE_LOAD_GRACE_MS = 3000;
 
 /** Turns a running session into sources, at a pace that leaves the processor to the game. */
@@ -13,6 +16,7 @@ export class LiveFeed implements LiveCommands {
   #site: Site | null = null;
   #silentSince: number | null = null;
   #shown: { revision: number; bridge: LiveStatus["bridge"] } | null = null;
+  #latestEvent: { t: number; noticedAt: number } | null = null;
   #listener: (source: Source) => void = () => {};
 
   constructor(host: PanelHost) {
@@ -28,13 +32,23 @@ export class LiveFeed implements LiveCommands {
       this.#publish();
     });
     this.#poll();
+    // On a timer of its own, since the console is read while this panel is hidden.
+    setInterval(() => {
+      this.#noticeLatestEvent();
+      this.#session.announceFaults();
+    }, ANNOUNCE_MS);
   }
 
   read(): Source {
-    const { analysis, paused, controls, versionProblem } = this.#session;
+    const { analysis, paused, controls, canSave, versionProblem } = this.#session;
     const runtimes = [...new Set(this.#session.pages().flatMap((page) => page.runtimes))];
     const bridge = this.#checkBridge();
-    return { analysis, live: { site: this.#site, bridge, runtimes, paused, link: controls.link, versionProblem } };
+    const { link, forceRewinds = false } = controls;
+    const now = paused || bridge !== "answering" ? null : this.#now();
+    return {
+      analysis,
+      live: { site: this.#site, bridge, runtimes, paused, link, forceRewinds, canSave, now, versionProblem },
+    };
   }
 
   setPaused(paused: boolean): void {
@@ -47,6 +61,19 @@ export class LiveFeed implements LiveCommands {
     this.#publish();
   }
 
+  setForceRewinds(forceRewinds: boolean): void {
+    this.#session.setControls({ forceRewinds });
+    this.#publish();
+  }
+
+  async save(): Promise<void> {
+    await download(traceFileName(this.#site?.host, new Date()), this.#session.save());
+  }
+
+  openSource(site: CallSite): void {
+    this.#host.openSource(site);
+  }
+
   clear(): void {
     this.#session.clear();
     this.#publish();
@@ -56,6 +83,17 @@ export class LiveFeed implements LiveCommands {
     this.#host.reloadPage();
     this.#silentSince = null;
     this.#publish();
+  }
+
+  #noticeLatestEvent(): void {
+    const t = this.#session.analysis.span?.to;
+    if (t !== this.#latestEvent?.t) this.#latestEvent = t === undefined ? null : { t, noticedAt: performance.now() };
+  }
+
+  /** The recording's clock stops with the game's events, and a finding must not go on "happening" then. */
+  #now(): number | null {
+    this.#noticeLatestEvent();
+    return this.#latestEvent && this.#latestEvent.t + performance.now() - this.#latestEvent.noticedAt;
   }
 
   #checkBridge(): LiveStatus["bridge"] {

@@ -8,7 +8,7 @@ import { createPanelStore, StoreContext } from "./store.ts";
 export function mountPanel(element: HTMLElement, host: PanelHost): void {
   const feed = new LiveFeed(host);
   const store = createPanelStore(feed.read(), feed);
-  feed.watch(store.getState().showSource);
+  feed.watch(store.getState().updateLive);
   host.onTheme((theme) => {
     element.ownerDocument.documentElement.dataset.theme = theme;
   });

@@ -1,4 +1,5 @@
 import type { AnalysisViews } from "../analysis/views.ts";
+import type { CallSite } from "../trace/events.ts";
 import type { LinkSettings } from "../trace/link.ts";
 import type { Site } from "./host.ts";
 
@@ -9,6 +10,10 @@ export interface LiveStatus {
   runtimes: string[];
   paused: boolean;
   link: LinkSettings;
+  forceRewinds: boolean;
+  canSave: boolean;
+  /** The present, on the recording's clock; null while nothing is being recorded. */
+  now: number | null;
   versionProblem: string | null;
 }
 
@@ -20,11 +25,15 @@ export interface Source {
   analysis: AnalysisViews;
   /** Null when no running page is behind the analysis. */
   live: LiveStatus | null;
+  file?: { name: string; warnings: readonly string[] };
 }
 
 export interface LiveCommands {
   setPaused(paused: boolean): void;
   setLink(link: LinkSettings): void;
+  setForceRewinds(forceRewinds: boolean): void;
   clear(): void;
+  save(): Promise<void>;
+  openSource(site: CallSite): void;
   reloadPage(): void;
 }

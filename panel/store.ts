@@ -1,9 +1,13 @@
 import { createContext, use, useMemo } from "react";
 import { createStore, useStore, type StoreApi } from "zustand";
-import type { Correction, Scope, Span } from "../analysis/views.ts";
+import type { Correction, Finding, Scope, Span } from "../analysis/views.ts";
+import { chartSpans } from "./checks/chart-spans.ts";
+import { findingGroups, findingKey, type FindingGroup } from "./checks/findings.ts";
+import type { CauseFilter } from "./corrections/filter.ts";
+import { createFileSlice, type FileState } from "./files/file-slice.ts";
 import type { LiveCommands, Source } from "./source.ts";
 
-export type ViewName = "Performance" | "Corrections" | "Fields";
+export type ViewName = "Performance" | "Corrections" | "Fields" | "Checks";
 export type Range = "minute" | "everything";
 
 export interface FieldChoice {
@@ -20,15 +24,24 @@ interface Choices {
   /** Kept whole, so that an open diff outlives the analysis letting it go. */
   correction: Correction | null;
   field: FieldChoice | null;
+  causeFilter: CauseFilter | null;
+  /** By `findingKey`, for those that the user has opened or closed. */
+  openFindings: ReadonlyMap<string, boolean>;
+  /** The key of a finding that Checks has yet to scroll to. */
+  soughtFinding: string | null;
 }
 
-export interface PanelState extends Choices {
+export interface PanelState extends Choices, FileState {
+  /** An opened file or, without one, the live recording. */
   source: Source;
+  liveSource: Source;
+  /** Rises whenever the source shows another recording. */
+  recording: number;
   commands: LiveCommands;
   view: ViewName;
   range: Range;
   filter: string;
-  showSource(source: Source): void;
+  updateLive(source: Source): void;
   showView(view: ViewName): void;
   showRange(range: Range): void;
   holdWindow(heldWindow: Span | null): void;
@@ -38,20 +51,43 @@ export interface PanelState extends Choices {
   selectCorrection(correction: Correction | null): void;
   selectField(field: FieldChoice): void;
   setFilter(filter: string): void;
+  setCauseFilter(causeFilter: CauseFilter | null): void;
+  setFindingOpen(key: string, open: boolean): void;
+  seekFinding(finding: Finding): void;
+  endSeeking(): void;
+  showCorrectionsOf(finding: Finding): void;
+  showOnCharts(finding: Finding): void;
 }
 
-const NO_CHOICES: Choices = { entity: undefined, span: undefined, heldWindow: null, correction: null, field: null };
+const NO_CHOICES: Choices = {
+  entity: undefined,
+  span: undefined,
+  heldWindow: null,
+  correction: null,
+  field: null,
+  causeFilter: null,
+  openFindings: new Map(),
+  soughtFinding: null,
+};
+
+function showing(source: Source, state: PanelState): Partial<PanelState> {
+  if (source.analysis === state.source.analysis) return { source };
+  return { ...NO_CHOICES, source, recording: state.recording + 1 };
+}
 
 export function createPanelStore(source: Source, commands: LiveCommands): StoreApi<PanelState> {
   return createStore<PanelState>((set) => ({
     ...NO_CHOICES,
+    ...createFileSlice({ commands, set, show: (file) => set((state) => showing(file ?? state.liveSource, state)) }),
     source,
+    liveSource: source,
+    recording: 0,
     commands,
     view: "Performance",
     range: "minute",
     filter: "",
-    showSource: (next) =>
-      set((state) => ({ source: next, ...(next.analysis === state.source.analysis ? {} : NO_CHOICES) })),
+    updateLive: (liveSource) =>
+      set((state) => ({ liveSource, ...(state.source.file ? {} : showing(liveSource, state)) })),
     showView: (view) => set({ view }),
     showRange: (range) => set({ range, heldWindow: null }),
     holdWindow: (heldWindow) => set({ heldWindow }),
@@ -61,6 +97,33 @@ export function createPanelStore(source: Source, commands: LiveCommands): StoreA
     selectCorrection: (correction) => set({ correction }),
     selectField: (field) => set({ field }),
     setFilter: (filter) => set({ filter }),
+    setCauseFilter: (causeFilter) => set({ causeFilter, correction: null }),
+    setFindingOpen: (key, open) => set((state) => ({ openFindings: new Map(state.openFindings).set(key, open) })),
+    seekFinding: (finding) => {
+      const key = findingKey(finding);
+      set((state) => ({
+        view: "Checks",
+        soughtFinding: key,
+        openFindings: new Map(state.openFindings).set(key, true),
+      }));
+    },
+    endSeeking: () => set({ soughtFinding: null }),
+    showCorrectionsOf: ({ cause, entity }) =>
+      set(({ source: { analysis } }) => ({
+        view: "Corrections",
+        causeFilter: entity === null || analysis.entities().length === 1 ? { cause } : { cause, entity },
+        // The link promises all of the finding's corrections.
+        filter: "",
+        span: undefined,
+        heldWindow: null,
+        correction: null,
+      })),
+    showOnCharts: ({ span }) =>
+      set(({ source: { analysis } }) => {
+        const whole = analysis.span ?? span;
+        const retained = { from: Math.max(whole.from, analysis.detailFrom ?? -Infinity), to: whole.to };
+        return { view: "Performance", correction: null, ...chartSpans(span, retained) };
+      }),
   }));
 }
 
@@ -77,4 +140,11 @@ export function useScope(): Scope {
   const entity = usePanel((state) => state.entity);
   const span = usePanel((state) => state.span);
   return useMemo(() => ({ entity, span }), [entity, span]);
+}
+
+export function useFindingGroups(): FindingGroup[] {
+  return findingGroups(
+    usePanel((state) => state.source),
+    useScope(),
+  );
 }

@@ -1,4 +1,6 @@
 import type { ComponentType } from "react";
+import { ChecksCount, ChecksTally } from "./checks/checks-count.tsx";
+import { ChecksView } from "./checks/checks-view.tsx";
 import { CorrectionFilter } from "./corrections/correction-filter.tsx";
 import { CorrectionsView } from "./corrections/corrections-view.tsx";
 import { FieldsView } from "./fields/fields-view.tsx";
@@ -10,12 +12,15 @@ interface View {
   Body: ComponentType;
   /** Shown at the end of the tab strip. */
   Tools: ComponentType;
+  /** Shown in the tab, after its name. */
+  Badge?: ComponentType;
 }
 
 export const VIEWS: Record<ViewName, View> = {
   Performance: { Body: PerformanceView, Tools: RangeSwitch },
   Corrections: { Body: CorrectionsView, Tools: CorrectionFilter },
   Fields: { Body: FieldsView, Tools: RangeSwitch },
+  Checks: { Body: ChecksView, Tools: ChecksTally, Badge: ChecksCount },
 };
 
 export const VIEW_NAMES = Object.keys(VIEWS) as ViewName[];

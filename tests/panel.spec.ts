@@ -1,6 +1,7 @@
 import type { Frame, Locator, Page } from "@playwright/test";
 import { browserSession } from "../cli/browser/devtools.ts";
 import { expect, EXTENSION, test as base } from "./support/browser.ts";
+import { counts, untilResults } from "./support/panel.ts";
 
 /** Plays only when told to, so that every count is exact. The server is 0.5 off in the field named by `wrong`. */
 const GAME = `<!doctype html><script>
@@ -56,16 +57,16 @@ const test = base.extend<{ panel: Frame }>({
 test("a span, dragged or typed, is followed by the verdict and every view", async ({ page, demo, openPanel }) => {
   await page.goto(demo.game("autoplay&bug=rule-mismatch"));
   const { panel } = await openPanel(page);
-  await expect(verdict(panel)).toHaveText(/^\d+ of \d{3,} results corrected, most in /);
+  await untilResults(panel, 100);
   await button(panel, "Pause recording").click();
   await expect(button(panel, "Resume recording")).toBeVisible();
-  const whole = await verdict(panel).innerText();
+  const whole = (await verdict(panel).textContent())!;
   const cursor = panel.getByRole("slider", { name: "Time cursor" });
 
   await drag(cursor, 0.2, 0.45);
   await expect(button(panel, /^Clear span/)).toBeVisible();
   await expect(verdict(panel)).not.toHaveText(whole);
-  const corrections = Number(/(\d+) of/.exec(await verdict(panel).innerText())![1]);
+  const { corrections } = await counts(panel);
   await tab(panel, "Corrections").click();
   await expect(list(panel)).toHaveAttribute("aria-rowcount", `${corrections + 1}`);
   await button(panel, /^Clear span/).click();
@@ -87,7 +88,7 @@ test("the list is filtered by field and entity, and says when nothing matches", 
   await play(page, { results: 5, wrong: "vx" });
   await play(page, { results: 3, wrong: "x", name: "ball" });
   await tab(panel, "Corrections").click();
-  await expect(verdict(panel)).toHaveText("8 of 8 results corrected, most in vx");
+  await expect(verdict(panel)).toContainText("8 of 8 results corrected");
   const filter = panel.getByRole("searchbox");
 
   await filter.fill("vx");
@@ -98,7 +99,7 @@ test("the list is filtered by field and entity, and says when nothing matches", 
   await expect(list(panel)).toHaveAttribute("aria-rowcount", "9");
 
   await panel.getByRole("combobox", { name: "Entity" }).selectOption({ label: "ball" });
-  await expect(verdict(panel)).toHaveText("3 of 3 results corrected, most in x");
+  await expect(verdict(panel)).toContainText("3 of 3 results corrected");
   await expect(list(panel)).toHaveAttribute("aria-rowcount", "4");
 });
 
@@ -121,11 +122,11 @@ test("a long list draws few rows, and follows its tail until the user scrolls", 
 
 test("the keyboard alone reaches a diff and a field's plot", async ({ page, panel }) => {
   await play(page, { results: 3, wrong: "vx" });
-  await expect(verdict(panel)).toHaveText(/^3 of 3/);
+  await expect(verdict(panel)).toContainText("3 of 3");
   const { keyboard } = panel.page();
   await tab(panel, "Performance").press("ArrowRight");
   await expect(tab(panel, "Corrections")).toBeFocused();
-  for (const key of ["Tab", "Tab", "Home", "ArrowDown"]) await keyboard.press(key);
+  for (const key of ["Tab", "Tab", "Tab", "Home", "ArrowDown"]) await keyboard.press(key);
   const diff = panel.getByRole("table", { name: "Field diff" });
   await expect(diff.getByRole("row", { name: "vx corrected" }).getByRole("cell")).toHaveText([
     "1.5",
@@ -137,7 +138,7 @@ test("the keyboard alone reaches a diff and a field's plot", async ({ page, pane
   await expect(diff).toBeHidden();
   await expect(list(panel)).toBeFocused();
 
-  await tab(panel, "Corrections").press("End");
+  await tab(panel, "Corrections").press("ArrowRight");
   await expect(panel.getByRole("heading", { name: "vx of player" })).toBeVisible();
   await panel.getByRole("grid", { name: "Fields" }).press("ArrowDown");
   await expect(panel.getByRole("heading", { name: "x of player", exact: true })).toBeVisible();
@@ -188,7 +189,7 @@ test("bad link input is explained and changes nothing", async ({ panel }) => {
 
 test("a game's names are shown as text, and cannot widen the panel", async ({ page, panel }) => {
   await play(page, { results: 2, wrong: "x", name: `<img src=x>${"W".repeat(80)}` });
-  await expect(verdict(panel)).toHaveText(/^2 of 2/);
+  await expect(verdict(panel)).toContainText("2 of 2");
   await panel.getByRole("combobox", { name: "Entity" }).selectOption({ index: 1 });
   for (const view of ["Corrections", "Fields"]) {
     await tab(panel, view).click();

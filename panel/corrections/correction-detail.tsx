@@ -2,6 +2,7 @@ import { useState, type ReactNode } from "react";
 import type { Correction } from "../../analysis/views.ts";
 import { formatCount, formatTime } from "../format/quantity.ts";
 import { IconButton } from "../widgets/icon-button.tsx";
+import { CorrectionCause } from "./correction-cause.tsx";
 import { DiffTable } from "./diff-table.tsx";
 import { TicksTable } from "./ticks-table.tsx";
 
@@ -25,6 +26,7 @@ export function CorrectionDetail({ correction, onClose }: Props): ReactNode {
         </span>
       </div>
       <div className="detail-body" role="group" aria-label="Diff and ticks" tabIndex={0}>
+        <CorrectionCause correction={correction} />
         <DiffTable diff={diff} />
         <div className="detail-header">
           <h3>Ticks around it</h3>

@@ -9,7 +9,7 @@ import { DataGrid, type Column } from "../widgets/data-grid.tsx";
 import { EmptyState } from "../widgets/empty-state.tsx";
 import { onEscape } from "../widgets/keys.ts";
 import { CorrectionDetail } from "./correction-detail.tsx";
-import { filterCorrections } from "./filter.ts";
+import { filterByCause, filterCorrections } from "./filter.ts";
 
 const COLUMNS: readonly Column<Correction>[] = [
   { title: "Time", width: "76px", numeric: true, cell: ({ t }) => formatTime(t, 3) },
@@ -17,13 +17,18 @@ const COLUMNS: readonly Column<Correction>[] = [
   { title: "Tick", width: "64px", numeric: true, cell: ({ tick }) => String(tick) },
   {
     title: "Fields",
-    width: "minmax(72px, 2fr)",
+    width: "minmax(64px, 1.5fr)",
     cell: ({ fields, snapped }) => (
       <span className="code" title={fields.join(", ")}>
         {snapped && <span className="badge">snapped</span>}
         {fields.join(", ")}
       </span>
     ),
+  },
+  {
+    title: "Cause",
+    width: "minmax(112px, 1.5fr)",
+    cell: ({ cause, expected }) => (expected === undefined ? (cause ?? NO_VALUE) : `expected: ${expected}`),
   },
   {
     title: "Error",
@@ -39,12 +44,16 @@ const correctionKey = ({ id }: Correction): number => id;
 export function CorrectionsView(): ReactNode {
   const source = usePanel((state) => state.source);
   const filter = usePanel((state) => state.filter);
+  const causeFilter = usePanel((state) => state.causeFilter);
   const selected = usePanel((state) => state.correction);
   const select = usePanel((state) => state.selectCorrection);
   const scope = useScope();
   const root = useRef<HTMLDivElement>(null);
   const corrections = useMemo(() => source.analysis.corrections(scope), [source, scope]);
-  const rows = useMemo(() => filterCorrections(corrections, filter), [corrections, filter]);
+  const rows = useMemo(
+    () => filterCorrections(filterByCause(corrections, causeFilter), filter),
+    [corrections, causeFilter, filter],
+  );
 
   function closeDetail(): void {
     select(null);
@@ -64,7 +73,12 @@ export function CorrectionsView(): ReactNode {
         onSelect={select}
         followsTail
       />
-      {selected && <CorrectionDetail correction={selected} onClose={closeDetail} />}
+      {selected && (
+        <CorrectionDetail
+          correction={corrections.find(({ id }) => id === selected.id) ?? selected}
+          onClose={closeDetail}
+        />
+      )}
     </div>
   );
 }
@@ -94,10 +108,17 @@ function NoCorrections(): ReactNode {
 
 function NoMatch({ hidden }: { hidden: number }): ReactNode {
   const setFilter = usePanel((state) => state.setFilter);
+  const setCauseFilter = usePanel((state) => state.setCauseFilter);
+
+  function clearFilters(): void {
+    setFilter("");
+    setCauseFilter(null);
+  }
+
   return (
     <EmptyState title="No corrections match the filter">
-      <p>It hides {formatCount(hidden, "correction")}. Try a field, an entity or a tick.</p>
-      <button type="button" className="button" onClick={() => setFilter("")}>
+      <p>It hides {formatCount(hidden, "correction")}. Try another cause, or a field, an entity or a tick.</p>
+      <button type="button" className="button" onClick={clearFilters}>
         Clear filter
       </button>
     </EmptyState>

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { filterCorrections } from "./filter.ts";
+import { EXPECTED, filterByCause, filterCorrections, NO_CAUSE } from "./filter.ts";
 
 const corrections = [
   { entity: "Player", tick: 1, fields: ["pos.x", "vx"], snapped: false },
@@ -18,4 +18,21 @@ test.each([
   [".*", []],
 ])("the filter %j keeps ticks %j", (filter, ticks) => {
   expect(filterCorrections(corrections, filter).map(({ tick }) => tick)).toEqual(ticks);
+});
+
+const labelled = [
+  { id: 1, entity: "player", cause: "server-clamp", expected: undefined },
+  { id: 2, entity: "ball", cause: "server-clamp", expected: undefined },
+  { id: 3, entity: "player", cause: undefined, expected: "respawn" },
+  { id: 4, entity: "player", cause: undefined, expected: undefined },
+];
+
+test.each([
+  [null, [1, 2, 3, 4]],
+  [{ cause: "server-clamp" }, [1, 2]],
+  [{ cause: "server-clamp", entity: "ball" }, [2]],
+  [{ cause: EXPECTED }, [3]],
+  [{ cause: NO_CAUSE }, [4]],
+])("the cause filter %j keeps %j", (filter, ids) => {
+  expect(filterByCause(labelled, filter).map(({ id }) => id)).toEqual(ids);
 });

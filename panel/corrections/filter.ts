@@ -2,6 +2,28 @@ import type { Correction } from "../../analysis/views.ts";
 
 export type Filterable = Pick<Correction, "entity" | "tick" | "fields" | "snapped">;
 
+/** In brackets, to tell them from the ids of causes. */
+export const EXPECTED = "(expected)";
+export const NO_CAUSE = "(no cause)";
+
+export interface CauseFilter {
+  cause: string;
+  entity?: string;
+}
+
+export function filterByCause<Row extends Pick<Correction, "entity" | "cause" | "expected">>(
+  corrections: Row[],
+  filter: CauseFilter | null,
+): Row[] {
+  if (!filter) return corrections;
+  return corrections.filter(({ entity, cause, expected }) => {
+    const isExpected = expected !== undefined;
+    const fits =
+      filter.cause === EXPECTED ? isExpected : filter.cause === (cause ?? (isExpected ? EXPECTED : NO_CAUSE));
+    return fits && (filter.entity === undefined || filter.entity === entity);
+  });
+}
+
 function hasWord({ entity, tick, fields, snapped }: Filterable, word: string): boolean {
   return (
     String(tick) === word ||

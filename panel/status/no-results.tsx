@@ -26,7 +26,14 @@ export function NoResults(): ReactNode {
       </EmptyState>
     );
   }
-  if (live?.paused) {
+  if (!live) {
+    return (
+      <EmptyState title="No results in this trace">
+        <p>A result needs a predicted step, and a server state for the same tick.</p>
+      </EmptyState>
+    );
+  }
+  if (live.paused) {
     return (
       <EmptyState title="Recording is paused">
         <p>Resume, then play the game.</p>
@@ -36,14 +43,14 @@ export function NoResults(): ReactNode {
       </EmptyState>
     );
   }
-  if (live && live.bridge !== "answering" && entities.length === 0) {
+  if (live.bridge !== "answering" && entities.length === 0) {
     return (
       <EmptyState title="Waiting for the page">
         <p>{live.versionProblem ? "Follow the advice above to connect." : "Recording starts as soon as it answers."}</p>
       </EmptyState>
     );
   }
-  if (live?.runtimes.length === 0 && entities.length === 0) {
+  if (live.runtimes.length === 0 && entities.length === 0) {
     return (
       <EmptyState title="No prediction found on this page">
         <p>Colyseus prediction is found by itself once the game joins a room. For any other game, add these lines:</p>
@@ -57,7 +64,7 @@ export function NoResults(): ReactNode {
   return (
     <EmptyState title="No results yet">
       <p>
-        {live && live.runtimes.length > 0 && `Found ${live.runtimes.join(", ")}. `}
+        {live.runtimes.length > 0 && `Found ${live.runtimes.join(", ")}. `}
         {adviceWithoutResults(stepped, heard)}
       </p>
     </EmptyState>

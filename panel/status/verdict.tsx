@@ -1,12 +1,47 @@
 import { useMemo, type ReactNode } from "react";
-import { usePanel, useScope } from "../store.ts";
+import type { Finding } from "../../analysis/views.ts";
+import { isProblem, type FindingGroup } from "../checks/findings.ts";
+import { SeverityIcon } from "../checks/severity-icon.tsx";
+import { useFindingGroups, usePanel, useScope } from "../store.ts";
 import { Icon } from "../widgets/icon.tsx";
-import { verdictText } from "./verdict-text.ts";
+import { tallyText, verdictText } from "./verdict-text.ts";
 
 export function Verdict(): ReactNode {
+  const groups = useFindingGroups();
+  const top = groups.find(isProblem);
+  return top ? <TopFinding finding={top.finding} /> : <NoProblem notes={groups} />;
+}
+
+function TopFinding({ finding }: { finding: Finding }): ReactNode {
+  const { analysis } = usePanel((state) => state.source);
+  const seekFinding = usePanel((state) => state.seekFinding);
+  const scope = useScope();
+  const { severity, cause, fields, title, evidence } = finding;
+  return (
+    <button
+      type="button"
+      className="verdict"
+      data-testid="verdict"
+      title={`${title}. ${evidence}\nShow in Checks`}
+      onClick={() => seekFinding(finding)}
+    >
+      <SeverityIcon severity={severity} />
+      <span className="verdict-tally">{tallyText(analysis, scope)}</span>{" "}
+      <span className="truncated">
+        <span className="verdict-cause">{fields[0] === undefined ? cause : `${cause} in ${fields[0]}`}</span>:{" "}
+        {evidence}
+      </span>
+    </button>
+  );
+}
+
+function NoProblem({ notes }: { notes: FindingGroup[] }): ReactNode {
   const source = usePanel((state) => state.source);
   const scope = useScope();
-  const { tone, text } = useMemo(() => verdictText(source.analysis, scope), [source, scope]);
+  const { tone, text } = useMemo(() => {
+    const findings = notes.map(({ finding }) => finding);
+    return verdictText(source.analysis, scope, findings);
+  }, [source, scope, notes]);
   return (
     <p className={`verdict ${tone}`} data-testid="verdict" title={text}>
       <Icon name={tone} />

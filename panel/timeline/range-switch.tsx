@@ -15,8 +15,8 @@ export function RangeSwitch(): ReactNode {
   return (
     <div className="switch" role="group" aria-label="Time shown">
       {span && (
-        <button type="button" aria-pressed={zoomed} onClick={() => holdWindow(span)}>
-          Zoom to span
+        <button type="button" title="Zoom to the selected span" aria-pressed={zoomed} onClick={() => holdWindow(span)}>
+          Span
         </button>
       )}
       {RANGES.map(({ range, label }) => (

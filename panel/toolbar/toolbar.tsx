@@ -1,28 +1,45 @@
 import "./toolbar.css";
 import type { ReactNode } from "react";
+import { FileButtons } from "../files/file-buttons.tsx";
+import { OpenedFile } from "../files/opened-file.tsx";
 import { usePanel } from "../store.ts";
 import { IconButton } from "../widgets/icon-button.tsx";
 import { EntitySelect } from "./entity-select.tsx";
 import { LinkControls } from "./link-controls.tsx";
 
+const FORCE_REWINDS_HINT =
+  "Rewind and replay on every result, even a correct one, so that hidden state and replayed effects show on a perfect link. For Colyseus games.";
+
 export function Toolbar(): ReactNode {
-  const live = usePanel((state) => state.source.live);
+  const { live, file } = usePanel((state) => state.source);
   const commands = usePanel((state) => state.commands);
   return (
     <div className="toolbar">
       <div className="toolbar-group" role="group" aria-label="Recording">
-        {live && (
-          <IconButton
-            icon={live.paused ? "resume" : "pause"}
-            label={live.paused ? "Resume recording" : "Pause recording"}
-            onClick={() => commands.setPaused(!live.paused)}
-          />
-        )}
-        <IconButton icon="clear" label="Clear" onClick={() => commands.clear()} />
+        <IconButton
+          icon={live?.paused ? "resume" : "pause"}
+          label={live?.paused ? "Resume recording" : "Pause recording"}
+          disabled={!live}
+          onClick={() => commands.setPaused(!live?.paused)}
+        />
+        <IconButton icon="clear" label="Clear" disabled={!live} onClick={() => commands.clear()} />
+        <span className="toolbar-divider" />
+        <FileButtons />
         <span className="toolbar-divider" />
         <EntitySelect />
+        {live && (
+          <label className="checkbox" title={FORCE_REWINDS_HINT}>
+            <input
+              type="checkbox"
+              checked={live.forceRewinds}
+              onChange={({ target }) => commands.setForceRewinds(target.checked)}
+            />
+            Force rewinds
+          </label>
+        )}
         {live?.paused && <span className="chip">Paused</span>}
       </div>
+      {file && <OpenedFile name={file.name} />}
       {live && <LinkControls link={live.link} onChange={(link) => commands.setLink(link)} />}
     </div>
   );

@@ -4,12 +4,20 @@ import { Icon, type IconName } from "./icon.tsx";
 interface Props {
   icon: IconName;
   label: string;
+  disabled?: boolean;
   onClick(): void;
 }
 
-export function IconButton({ icon, label, onClick }: Props): ReactNode {
+export function IconButton({ icon, label, disabled, onClick }: Props): ReactNode {
   return (
-    <button type="button" className="icon-button" aria-label={label} title={label} onClick={onClick}>
+    <button
+      type="button"
+      className="icon-button"
+      aria-label={label}
+      title={label}
+      disabled={disabled}
+      onClick={onClick}
+    >
       <Icon name={icon} />
     </button>
   );

@@ -6,6 +6,7 @@ interface Props<Name extends string> {
   names: readonly Name[];
   selected: Name;
   panelId: string;
+  badgeOf(name: Name): ReactNode;
   onSelect(name: Name): void;
 }
 
@@ -13,7 +14,14 @@ export function tabId(name: string): string {
   return `tab-${name}`;
 }
 
-export function Tabs<Name extends string>({ label, names, selected, panelId, onSelect }: Props<Name>): ReactNode {
+/** For a control that is about to go, and would take the focus with it. */
+export function focusTab(name: string): void {
+  document.getElementById(tabId(name))?.focus();
+}
+
+export function Tabs<Name extends string>(props: Props<Name>): ReactNode {
+  const { label, names, selected, panelId, badgeOf, onSelect } = props;
+
   function move(event: KeyboardEvent): void {
     const index = names.indexOf(selected);
     const targets: Record<string, number> = { ArrowLeft: index - 1, ArrowRight: index + 1, Home: 0, End: -1 };
@@ -22,7 +30,7 @@ export function Tabs<Name extends string>({ label, names, selected, panelId, onS
     if (name === undefined || isShortcut(event)) return;
     consume(event);
     onSelect(name);
-    document.getElementById(tabId(name))?.focus();
+    focusTab(name);
   }
 
   return (
@@ -39,6 +47,7 @@ export function Tabs<Name extends string>({ label, names, selected, panelId, onS
           onClick={() => onSelect(name)}
         >
           {name}
+          {badgeOf(name)}
         </button>
       ))}
     </div>

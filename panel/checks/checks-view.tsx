@@ -1,0 +1,79 @@
+import "./checks.css";
+import { useState, type ReactNode } from "react";
+import { formatCount } from "../format/quantity.ts";
+import { EmptySpan } from "../status/empty-span.tsx";
+import { NoResults } from "../status/no-results.tsx";
+import { useFindingGroups, usePanel, useScope } from "../store.ts";
+import { EmptyState } from "../widgets/empty-state.tsx";
+import { FindingRow } from "./finding-row.tsx";
+import { findingKey, type FindingGroup } from "./findings.ts";
+import { inSteadyOrder, placeNewcomers, type Places } from "./steady-order.ts";
+import { UncheckedList } from "./unchecked-list.tsx";
+
+const PAGE = 50;
+
+export function ChecksView(): ReactNode {
+  const groups = useFindingGroups();
+  const recording = usePanel((state) => state.recording);
+  return (
+    <div className="checks" key={recording}>
+      {groups.length > 0 ? <FindingList groups={groups} /> : <NoFindings />}
+      <UncheckedList />
+    </div>
+  );
+}
+
+function FindingList({ groups }: { groups: FindingGroup[] }): ReactNode {
+  const sought = usePanel((state) => state.soughtFinding);
+  const [limit, setLimit] = useState(PAGE);
+  const [knownPlaces, setPlaces] = useState<Places>(new Map());
+  const places = placeNewcomers(knownPlaces, groups);
+  if (places !== knownPlaces) setPlaces(places);
+
+  const ordered = inSteadyOrder(places, groups);
+  const soughtIndex = ordered.findIndex(({ finding }) => findingKey(finding) === sought);
+  if (soughtIndex >= limit) setLimit(soughtIndex + 1);
+  const hidden = ordered.length - limit;
+  return (
+    <>
+      <ul className="findings" aria-label="Findings">
+        {ordered.slice(0, limit).map(({ finding, symptoms }) => {
+          const key = findingKey(finding);
+          return (
+            <FindingRow key={key} finding={finding} symptoms={symptoms} startsOpen={places.get(key)?.startsOpen} />
+          );
+        })}
+      </ul>
+      {hidden > 0 && (
+        <p className="more-findings subtle">
+          {formatCount(hidden, "more finding")}
+          <button type="button" className="button" onClick={() => setLimit(limit + PAGE)}>
+            Show {Math.min(PAGE, hidden)} more
+          </button>
+        </p>
+      )}
+    </>
+  );
+}
+
+function NoFindings(): ReactNode {
+  const { analysis, live } = usePanel((state) => state.source);
+  const { entity, span } = useScope();
+  const { results, corrections } = analysis.totals({ entity });
+  if (results === 0) return <NoResults />;
+  if (span) return <EmptySpan title="Nothing found in this span" />;
+  return (
+    <EmptyState title={corrections > 0 ? "No fault named so far" : "No faults found"}>
+      <p>
+        Checked {formatCount(results, "result")}
+        {corrections > 0 && `, ${corrections} corrected. A cause is named once it has shown often enough`}.
+      </p>
+      {live && (
+        <p>
+          Some bugs hide on a fast link. Choose a slower one{!live.forceRewinds && " or tick Force rewinds"}, and use
+          every move in the game.
+        </p>
+      )}
+    </EmptyState>
+  );
+}

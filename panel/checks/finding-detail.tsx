@@ -1,0 +1,100 @@
+import type { ReactNode } from "react";
+import type { Finding } from "../../analysis/views.ts";
+import type { CallSite } from "../../trace/events.ts";
+import { formatList } from "../format/list.ts";
+import { formatCount } from "../format/quantity.ts";
+import { usePanel } from "../store.ts";
+import { focusTab } from "../widgets/tabs.tsx";
+import { SEVERITY_LOOKS } from "./severity-icon.tsx";
+
+export function FindingDetail({ finding }: { finding: Finding }): ReactNode {
+  const { severity, entity, fields, firstTick, count, evidence, fix, rivals, site, symptomOf } = finding;
+  return (
+    <div className="finding-detail">
+      <p className="subtle">
+        {SEVERITY_LOOKS[severity].label}
+        {symptomOf && `, a symptom of ${symptomOf}`}
+        {entity !== null && ` · ${entity}`}
+        {fields.length > 0 && (
+          <>
+            {" · "}
+            <span className="code">{formatList(fields)}</span>
+          </>
+        )}
+        {` · seen ${formatCount(count, "time")}`}
+        {firstTick !== null && `, first at tick ${firstTick}`}
+      </p>
+      <dl>
+        <dt>Evidence</dt>
+        <dd>{evidence}</dd>
+        {site && (
+          <>
+            <dt>Called at</dt>
+            <dd>
+              <SiteLink site={site} />
+            </dd>
+          </>
+        )}
+        {fix && (
+          <>
+            <dt>{severity === "note" ? "Advice" : "Fix"}</dt>
+            <dd>{fix}</dd>
+          </>
+        )}
+        {rivals.length > 0 && <dt>Also fits</dt>}
+        {rivals.map(({ cause, test }) => (
+          <dd key={cause}>
+            <span className="finding-cause code">{cause}</span> {test}
+          </dd>
+        ))}
+      </dl>
+      <FindingLinks finding={finding} />
+    </div>
+  );
+}
+
+function SiteLink({ site }: { site: CallSite }): ReactNode {
+  const isLive = usePanel((state) => state.source.live !== null);
+  const commands = usePanel((state) => state.commands);
+  // A file's scripts are not those of the inspected page.
+  if (!isLive) return <span className="code">{`${site.url}:${site.line}`}</span>;
+  const script = site.url.split(/[?#]/)[0]?.split("/").at(-1) || "(index)";
+  return (
+    <button
+      type="button"
+      className="text-link code"
+      title={`Open ${site.url}:${site.line} in Sources`}
+      onClick={() => commands.openSource(site)}
+    >
+      {script}:{site.line}
+    </button>
+  );
+}
+
+function FindingLinks({ finding }: { finding: Finding }): ReactNode {
+  const showCorrectionsOf = usePanel((state) => state.showCorrectionsOf);
+  const showOnCharts = usePanel((state) => state.showOnCharts);
+
+  function toCorrections(): void {
+    showCorrectionsOf(finding);
+    focusTab("Corrections");
+  }
+
+  function toCharts(): void {
+    showOnCharts(finding);
+    focusTab("Performance");
+  }
+
+  return (
+    <p className="finding-links">
+      {finding.corrections > 0 && (
+        <button type="button" className="text-link" onClick={toCorrections}>
+          Show {formatCount(finding.corrections, "correction")}
+        </button>
+      )}
+      <button type="button" className="text-link" onClick={toCharts}>
+        Show on charts
+      </button>
+    </p>
+  );
+}

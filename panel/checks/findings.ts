@@ -1,0 +1,42 @@
+import type { Finding, Scope } from "../../analysis/views.ts";
+import type { Source } from "../source.ts";
+
+export interface FindingGroup {
+  finding: Finding;
+  symptoms: Finding[];
+}
+
+export function findingKey({ cause, entity }: Pick<Finding, "cause" | "entity">): string {
+  return JSON.stringify([cause, entity]);
+}
+
+/** Keeps the order given. A symptom whose cause is not among the findings stands alone, so that none is lost. */
+export function groupFindings(findings: readonly Finding[]): FindingGroup[] {
+  const causes = new Map<string, FindingGroup>();
+  for (const finding of findings) {
+    if (finding.symptomOf === undefined) causes.set(findingKey(finding), { finding, symptoms: [] });
+  }
+  return findings.flatMap((finding) => {
+    const { symptomOf, entity } = finding;
+    const group = causes.get(findingKey({ cause: symptomOf ?? finding.cause, entity }));
+    if (!group || symptomOf === undefined) return group ?? { finding, symptoms: [] };
+    group.symptoms.push(finding);
+    return [];
+  });
+}
+
+export function isProblem({ finding }: FindingGroup): boolean {
+  return finding.severity !== "note";
+}
+
+const groupsBySource = new WeakMap<Source, Map<string, FindingGroup[]>>();
+
+/** The verdict, the tab, the charts and the list all ask at every update, and share one answer. */
+export function findingGroups(source: Source, scope: Scope): FindingGroup[] {
+  const byScope = groupsBySource.get(source) ?? new Map<string, FindingGroup[]>();
+  groupsBySource.set(source, byScope);
+  const key = JSON.stringify(scope);
+  const groups = byScope.get(key) ?? groupFindings(source.analysis.findings(scope));
+  byScope.set(key, groups);
+  return groups;
+}

@@ -1,0 +1,18 @@
+/** The browser reads the blob after the click has returned, and does not say when it has finished. */
+const KEEP_BLOB_MS = 60_000;
+
+/** Such as `localhost-2026-03-01-140509.mispredict.jsonl.gz`, in local time. */
+export function traceFileName(host: string | undefined, date: Date): string {
+  const name = host?.replace(/[^\w.-]+/g, "-").replace(/^[.-]+|[.-]+$/g, "") || "trace";
+  const local = new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString();
+  return `${name}-${local.slice(0, 10)}-${local.slice(11, 19).replaceAll(":", "")}.mispredict.jsonl.gz`;
+}
+
+export async function download(name: string, gzipped: ReadableStream<Uint8Array>): Promise<void> {
+  const blob = await new Response(gzipped, { headers: { "content-type": "application/gzip" } }).blob();
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(blob);
+  link.download = name;
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), KEEP_BLOB_MS);
+}

@@ -1,0 +1,46 @@
+import type { ReactNode } from "react";
+import { usePanel } from "../store.ts";
+import { IconButton } from "../widgets/icon-button.tsx";
+import { Icon } from "../widgets/icon.tsx";
+import { focusTab } from "../widgets/tabs.tsx";
+
+export function FileBanners(): ReactNode {
+  const warnings = usePanel((state) => state.source.file?.warnings) ?? [];
+  const opening = usePanel((state) => state.opening);
+  const problem = usePanel((state) => state.fileProblem);
+  const dismissProblem = usePanel((state) => state.dismissFileProblem);
+  const view = usePanel((state) => state.view);
+
+  function dismiss(): void {
+    dismissProblem();
+    focusTab(view);
+  }
+
+  return (
+    <>
+      {opening !== null && (
+        <div className="banner progress" role="status">
+          <Icon name="open" />
+          <span className="truncated">Opening {opening}…</span>
+        </div>
+      )}
+      {problem !== null && (
+        <div className="banner error" role="alert">
+          <Icon name="fault" />
+          <span>{problem}</span>
+          <IconButton icon="close" label="Dismiss" onClick={dismiss} />
+        </div>
+      )}
+      {warnings.length > 0 && (
+        <div className="file-warnings" role="status" aria-label="Warnings about the file" tabIndex={0}>
+          {warnings.map((warning, index) => (
+            <p key={index} className="banner">
+              <Icon name="warning" />
+              <span>{warning}</span>
+            </p>
+          ))}
+        </div>
+      )}
+    </>
+  );
+}
