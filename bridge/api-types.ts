@@ -1,6 +1,6 @@
-import type { Policy, Tolerance } from "../trace/events.ts";
+import type { Policy, Severity, Tolerance } from "../trace/events.ts";
 
-export type { Policy, Tolerance };
+export type { Policy, Severity, Tolerance };
 
 export interface TrackOptions<State> {
   /** Gives the predicted state. It is read before and after every step, and copied at once. */
@@ -27,6 +27,25 @@ export interface StepOptions {
 export interface ServerOptions {
   /** The game jumps to this state, with no replay or smoothing. */
   snapped?: boolean;
+  /** Why a correction by this state is no bug, such as `"respawn"`. */
+  expected?: string;
+}
+
+export interface ExpectOptions {
+  /** Only corrections of these fields are expected. */
+  fields?: readonly string[];
+}
+
+/** Text over 1,000 characters is cut. */
+export interface CheckOptions {
+  /** What went wrong, with its numbers. */
+  message: string;
+  /** `"warning"` unless set. */
+  severity?: Severity;
+  /** The fields that it concerns. */
+  fields?: readonly string[];
+  /** What to do about it. */
+  fix?: string;
 }
 
 /** One predicted thing. No method ever throws, except to let through what `step`'s callback throws. */
@@ -39,12 +58,19 @@ export interface Tracked<State> {
   input(tick: number, input: unknown): void;
   /** Forgets history: after a reconnect, a death or a new map. */
   reset(): void;
+  /** Says that corrections over the next round trip are no bug: a respawn, a grant. */
+  expect(reason: string, options?: ExpectOptions): void;
+  /** Reports that one of the game's own checks failed for this entity. Calls with one `id` make one finding. */
+  check(id: string, options: CheckOptions): void;
   configure(options: Partial<TrackOptions<State>>): void;
   dispose(): void;
 }
 
-export interface AttachOptions {
-  /** What to call the entity. */
+export interface AttachOptions<State = Record<string, unknown>> extends Pick<
+  TrackOptions<State>,
+  "tolerance" | "policy" | "owned" | "serverOwned"
+> {
+  /** What to call the entity. One that was already found keeps its name. */
   name?: string;
 }
 
@@ -52,6 +78,22 @@ export interface PageApi {
   track<State>(name: string, options: TrackOptions<State>): Tracked<State>;
   /** Reports one measured round trip. `"ack"` is the time from sending an input to its acknowledgement. */
   rtt(ms: number, kind?: "ping" | "ack"): void;
-  /** Hands over a runtime's own object, such as a Colyseus reconciler, where it is not found by itself. */
-  attach(handle: object, options?: AttachOptions): void;
+  /** Gives the handle of a runtime's own object, such as a Colyseus reconciler, and sets its options. */
+  attach<State = Record<string, unknown>>(handle: object, options?: AttachOptions<State>): Tracked<State>;
+  /** Inside a step: says that it set off something that must happen only once, such as a camera shake. */
+  effect(name: string): void;
+  /** Inside a step: says that it created something, such as a bullet. Recorded as the effect `spawn:name`. */
+  spawn(name: string): void;
+  /** Reports that one of the game's own checks failed. Calls with one `id` make one finding. */
+  check(id: string, options: CheckOptions): void;
+}
+
+/**
+ * `window.__MISPREDICT__`. A function that only forwards a call passes itself as `via`, so that the call site is its
+ * caller's. Being passed also keeps a minifier from inlining it, which would leave one frame too few.
+ */
+export interface BridgeApi extends PageApi {
+  effect(name: string, via?: unknown): void;
+  spawn(name: string, via?: unknown): void;
+  check(id: string, options: CheckOptions, via?: unknown): void;
 }

@@ -1,25 +1,16 @@
-import type { AttachOptions, PageApi, Tracked, TrackOptions } from "./api-types.ts";
+import type { AttachOptions, BridgeApi, CheckOptions, Tracked, TrackOptions } from "./api-types.ts";
+import { untracked } from "./untracked.ts";
 
 export type * from "./api-types.ts";
 
 /** Partial, because the installed extension may be older than this module. */
-function bridge(): Partial<PageApi> | undefined {
-  return (globalThis as { __MISPREDICT__?: Partial<PageApi> }).__MISPREDICT__;
+function bridge(): Partial<BridgeApi> | undefined {
+  return (globalThis as { __MISPREDICT__?: Partial<BridgeApi> }).__MISPREDICT__;
 }
-
-function ignore(): void {}
 
 /** Starts recording one predicted entity. Without the extension, its `step` only runs the callback. */
 export function track<State>(name: string, options: TrackOptions<State>): Tracked<State> {
-  return {
-    step: (_tick, _input, run) => run(),
-    server: ignore,
-    input: ignore,
-    reset: ignore,
-    configure: ignore,
-    dispose: ignore,
-    ...bridge()?.track?.(name, options),
-  };
+  return { ...untracked(), ...bridge()?.track?.(name, options) };
 }
 
 /** Reports one measured round trip. `"ack"` is the time from sending an input to its acknowledgement. */
@@ -27,7 +18,25 @@ export function rtt(ms: number, kind?: "ping" | "ack"): void {
   bridge()?.rtt?.(ms, kind);
 }
 
-/** Hands over a runtime's own object, such as a Colyseus reconciler, where it is not found by itself. */
-export function attach(handle: object, options?: AttachOptions): void {
-  bridge()?.attach?.(handle, options);
+/** Gives the handle of a runtime's own object, such as a Colyseus reconciler, and sets its options. */
+export function attach<State = Record<string, unknown>>(
+  handle: object,
+  options?: AttachOptions<State>,
+): Tracked<State> {
+  return { ...untracked(), ...bridge()?.attach?.(handle, options) };
+}
+
+/** Inside a step: says that it set off something that must happen only once, such as a camera shake. */
+export function effect(name: string): void {
+  bridge()?.effect?.(name, effect);
+}
+
+/** Inside a step: says that it created something, such as a bullet. Recorded as the effect `spawn:name`. */
+export function spawn(name: string): void {
+  bridge()?.spawn?.(name, spawn);
+}
+
+/** Reports that one of the game's own checks failed. Calls with one `id` make one finding. */
+export function check(id: string, options: CheckOptions): void {
+  bridge()?.check?.(id, options, check);
 }

@@ -8,7 +8,7 @@ import {
   type StatusMessage,
   TO_BRIDGE,
 } from "../trace/protocol.ts";
-import { clearTimer, parseJson, setTimer, toJson } from "./natives.ts";
+import { clearTimer, parseJson, setTimer, toJson, warn } from "./natives.ts";
 import { Outbox } from "./outbox.ts";
 import type { Recorder } from "./recorder.ts";
 
@@ -60,6 +60,10 @@ export class Channel {
         this.owner.apply(command.controls);
         // A lease that comes after the bridge gave up must be watched like any other.
         if (this.timer === undefined) this.sendStatus();
+        return;
+      case "say":
+        // The text holds the game's field names, in which a % must not be read as a format.
+        if (command.page === this.page) warn("%s", command.text);
         return;
       case "resume":
         if (command.page === this.page) this.outbox.resume(command.after);

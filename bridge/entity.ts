@@ -1,12 +1,15 @@
 import type { CommonEvent, EntityDeclaration, RareEvent } from "../trace/batch.ts";
-import type { EntityOptions, Snapshot, Tolerance } from "../trace/events.ts";
+import type { EntityOptions, Snapshot, StepEvent, Tolerance } from "../trace/events.ts";
 import { Flattener } from "../trace/flatten.ts";
-import type { ServerOptions, StepOptions, Tracked, TrackOptions } from "./api-types.ts";
+import type { CheckOptions, ExpectOptions, ServerOptions, StepOptions, Tracked, TrackOptions } from "./api-types.ts";
+import { Checks } from "./checks.ts";
 import { describeThrown, guarded, plainCopy } from "./guard.ts";
 import { now } from "./natives.ts";
+import { CallSites } from "./observe/sites.ts";
+import { runAs, running, StepWatch } from "./observe/step-watch.ts";
 import type { Recorder } from "./recorder.ts";
+import { cut, fieldList, MAX_NAME } from "./text.ts";
 
-const MAX_NAME = 200;
 let entitiesMade = 0;
 
 /** Records one predicted thing. */
@@ -14,6 +17,10 @@ export class Entity<State = unknown> {
   private declaration: EntityDeclaration;
   private options: Partial<TrackOptions<State>> = {};
   private disposed = false;
+  private highestTick = -Infinity;
+  private latestTick: number | undefined;
+  private readonly sites = new CallSites();
+  private readonly checks = new Checks();
   // One for each kind of source, so that each finds the shape it met last time.
   private readonly states = this.flattener("state");
   private readonly inputs = this.flattener("input");
@@ -29,27 +36,39 @@ export class Entity<State = unknown> {
   /** The handle that a game gets: own properties that work unbound, and that never throw into the game. */
   handle(): Tracked<State> {
     const safely = <Args extends unknown[]>(method: (...args: Args) => void): ((...args: Args) => void) =>
-      guarded(this.recorder, this.declaration.name, method.bind(this));
+      guarded(this.recorder, this.declaration.name, (...args: Args) =>
+        runAs(undefined, () => method.apply(this, args)),
+      );
     return {
       step: this.step.bind(this),
       server: safely(this.server),
       input: safely(this.input),
       reset: safely(this.reset),
+      expect: safely(this.expect),
+      check: safely(this.check),
       configure: safely(this.configure),
       dispose: safely(this.dispose),
     };
   }
 
   step<Result>(tick: number, input: unknown, run: () => Result, options?: StepOptions): Result {
+    // Inside another entity's step, neither this one's code nor its getters are that step's doing.
+    if (running.step) return runAs(undefined, () => this.step(tick, input, run, options));
     if (!this.accepts(tick, "a step")) return run();
     const t = now();
     const inputBefore = input === undefined ? undefined : this.copy(this.inputs, input);
     const before = this.readState();
+    const { dt, replay } = this.readStepOptions(options);
+    const watch = new StepWatch(this.sites, replay ?? tick <= this.highestTick);
+    this.highestTick = Math.max(this.highestTick, tick);
+    this.latestTick = tick;
     try {
-      return run();
+      return runAs(watch, run);
     } finally {
       const state = before && this.readState();
-      if (state) this.recordStep(t, tick, inputBefore, before, state, options);
+      const entity = this.declaration.key;
+      if (state)
+        this.recordStep({ type: "step", t, entity, tick, state, input: inputBefore, before, replay, dt }, watch);
     }
   }
 
@@ -59,7 +78,8 @@ export class Entity<State = unknown> {
     if (!state) return;
     const snapped = options?.snapped ? true : undefined;
     const tolerance = this.toleranceAt(snapshot as State);
-    this.record({ type: "server", t: now(), entity: this.declaration.key, tick, state, snapped, tolerance });
+    const expected = options?.expected ? cut(options.expected) : undefined;
+    this.record({ type: "server", t: now(), entity: this.declaration.key, tick, state, snapped, tolerance, expected });
   }
 
   input(tick: number, source: unknown): void {
@@ -67,7 +87,18 @@ export class Entity<State = unknown> {
     if (input) this.record({ type: "input", t: now(), entity: this.declaration.key, tick, input });
   }
 
+  expect(reason: string, options?: ExpectOptions): void {
+    const fields = fieldList(options?.fields);
+    this.record({ type: "expect", t: now(), entity: this.declaration.key, reason: cut(reason ?? "expected"), fields });
+  }
+
+  check(id: string, options: CheckOptions): void {
+    this.record({ ...this.checks.failed(id, options, 0), entity: this.declaration.key, tick: this.latestTick });
+  }
+
   reset(): void {
+    this.highestTick = -Infinity;
+    this.latestTick = undefined;
     this.record({ type: "reset", t: now(), entity: this.declaration.key });
   }
 
@@ -89,18 +120,20 @@ export class Entity<State = unknown> {
     this.disposed = true;
   }
 
-  private recordStep(
-    t: number,
-    tick: number,
-    input: Snapshot | undefined,
-    before: Snapshot,
-    state: Snapshot,
-    options: StepOptions | undefined,
-  ): void {
+  private readStepOptions(options: StepOptions | undefined): StepOptions {
     try {
       const dt = typeof options?.dt === "number" ? options.dt : undefined;
-      const replay = typeof options?.replay === "boolean" ? options.replay : undefined;
-      this.record({ type: "step", t, entity: this.declaration.key, tick, state, input, before, replay, dt });
+      return { dt, replay: typeof options?.replay === "boolean" ? options.replay : undefined };
+    } catch (error) {
+      this.skip(`a step's options cannot be read: ${describeThrown(error)}`);
+      return {};
+    }
+  }
+
+  private recordStep(event: StepEvent, watch: StepWatch): void {
+    try {
+      watch.addTo(event);
+      this.record(event);
     } catch (error) {
       this.skip(`a step was not recorded: ${describeThrown(error)}`);
     }

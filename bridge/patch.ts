@@ -15,6 +15,16 @@ export function wrapMethod<Owner extends object, Key extends keyof Owner>(
   Object.defineProperty(owner, key, { value, writable: true, configurable: true });
 }
 
+/** Swaps a method for a plain function, which takes over its name. The property keeps its flags. */
+export function replaceMethod<Owner extends object, Key extends keyof Owner & string>(
+  owner: Owner,
+  key: Key,
+  value: Owner[Key] & AnyFunction,
+): void {
+  Object.defineProperty(value, "name", { value: key });
+  Object.defineProperty(owner, key, { value });
+}
+
 /** Lets `adjust` change what a prototype's getter gives. */
 export function wrapGetter<Owner extends object, Key extends keyof Owner>(
   prototype: Owner,

@@ -1,9 +1,11 @@
-import type { AttachOptions, PageApi } from "../api-types.ts";
+import type { PageApi, Tracked } from "../api-types.ts";
 import type { Recorder } from "../recorder.ts";
 
 export interface RuntimeHost {
   recorder: Recorder;
   rtt: PageApi["rtt"];
+  /** While true, a runtime that would skip the rewind after a correct prediction must not. */
+  forceRewinds: boolean;
   /** Lets the panel say which runtime it sees. */
   found(runtime: string): void;
 }
@@ -13,8 +15,8 @@ export interface Runtime {
   name: string;
   /** Runs before the page's scripts, to find the runtime with no change to the game. */
   watch?(host: RuntimeHost): void;
-  /** Takes an object that the game handed to `attach`. False if it is not this runtime's. */
-  attach?(host: RuntimeHost, handle: object, options: AttachOptions): boolean;
+  /** Takes an object that the game handed to `attach`. Undefined if it is not this runtime's. */
+  attach?(host: RuntimeHost, handle: object, name: string | undefined): Tracked<unknown> | undefined;
 }
 
 /** Whether `candidate` has every one of these members, each with the given `typeof`. */

@@ -1,18 +1,15 @@
 const VOLUME = 0.05;
+const SAMPLE_RATE = 44_100;
 
 export class Sound {
   played = 0;
-  private readonly audio = new AudioContext();
-  private readonly volume = new GainNode(this.audio, { gain: 0 });
+  /** Made on the click that turns sound on. Before any click, a browser warns of every tone started on one. */
+  private speakers: AudioContext | undefined;
+  private audible = false;
 
-  constructor() {
-    this.volume.connect(this.audio.destination);
-  }
-
-  /** Muting only turns the volume down, so the game does the same work whether or not anyone hears it. */
   setAudible(audible: boolean): void {
-    this.volume.gain.value = audible ? VOLUME : 0;
-    if (audible) void this.audio.resume();
+    this.audible = audible;
+    if (audible) this.speakers ??= new AudioContext();
   }
 
   /** `variation` is between 0 and 1. */
@@ -25,15 +22,14 @@ export class Sound {
   }
 
   private sweep(fromHertz: number, toHertz: number, seconds: number): void {
-    const end = this.audio.currentTime + seconds;
-    const tone = new OscillatorNode(this.audio, { type: "triangle" });
-    tone.frequency.setValueAtTime(fromHertz, this.audio.currentTime).exponentialRampToValueAtTime(toHertz, end);
-    // A context that awaits its first click would save up every tone and then play them all at once.
-    if (this.audio.state === "running") {
-      const fade = new GainNode(this.audio);
-      fade.gain.setValueAtTime(1, this.audio.currentTime).linearRampToValueAtTime(0, end);
-      tone.connect(fade).connect(this.volume);
-    }
+    // A muted tone is started on a context that never plays, so the game makes the same calls heard or unheard.
+    const audio = (this.audible && this.speakers) || new OfflineAudioContext(1, 1, SAMPLE_RATE);
+    const end = audio.currentTime + seconds;
+    const tone = new OscillatorNode(audio, { type: "triangle" });
+    tone.frequency.setValueAtTime(fromHertz, audio.currentTime).exponentialRampToValueAtTime(toHertz, end);
+    const fade = new GainNode(audio);
+    fade.gain.setValueAtTime(VOLUME, audio.currentTime).linearRampToValueAtTime(0, end);
+    tone.connect(fade).connect(audio.destination);
     tone.start();
     tone.stop(end);
     this.played++;

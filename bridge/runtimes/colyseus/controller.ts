@@ -1,5 +1,7 @@
+import type { Tracked } from "../../api-types.ts";
 import { Entity } from "../../entity.ts";
 import { guarded } from "../../guard.ts";
+import { allowingReads } from "../../observe/step-watch.ts";
 import { wrapMethod } from "../../patch.ts";
 import type { RuntimeHost } from "../runtime.ts";
 import { type Controller, type Fields, pick, schemaFields } from "./internals.ts";
@@ -8,7 +10,7 @@ import { viewOf } from "./views.ts";
 export interface TrackedController {
   /** Call once a patch is applied. One that acknowledges no new input never reaches `reconcile`. */
   afterPatch(): void;
-  dispose(): void;
+  handle: Tracked<unknown>;
 }
 
 /** Records a reconciler's steps and results, by wrapping methods on that one instance. */
@@ -19,7 +21,7 @@ export function trackController(host: RuntimeHost, controller: Controller, name:
   const safely = (run: () => void): void => guarded(host.recorder, `Colyseus (${name})`, run)();
   let inputFields: string[] | undefined;
   let adopting: number | undefined;
-  let rewound = false;
+  let drawnBefore: Map<string, number> | undefined;
 
   tracked.configure({ state: view.predicted, tickRate: Math.round(1e6 / controller.stepMs) / 1000 });
 
@@ -30,20 +32,33 @@ export function trackController(host: RuntimeHost, controller: Controller, name:
     tracked.step(tick, input, () => applyStep.call(self, command), { dt, replay: isReplay });
   });
 
+  for (const method of ["memo", "predict"] as const) {
+    wrapMethod(controller.stepCtx, method, (original, self, args) => allowingReads(() => original.apply(self, args)));
+  }
+
+  wrapMethod(controller, "truthMatchesAt", (matches, self, [acked]) => {
+    if (!host.forceRewinds && matches.call(self, acked)) return true;
+    if (controller.snapThreshold > 0) safely(() => (drawnBefore = drawnPose(controller)));
+    return false;
+  });
+
+  // Judged here and not after `reconcile`, whose last act is the game's `onReconcile`, which may move the state.
+  wrapMethod(controller, "refreshRender", (refreshRender, self) => {
+    refreshRender.call(self);
+    const drawn = drawnBefore;
+    drawnBefore = undefined;
+    if (drawn) safely(() => wasSnapped(controller, drawn) && entity.snap());
+  });
+
   wrapMethod(controller, "reconcile", (reconcile, self, [acked]) => {
-    let drawnBefore: Map<string, number> | undefined;
     safely(() => {
-      if (controller.snapThreshold > 0) drawnBefore = drawnPose(controller);
       if (view.adopted) adopting = acked;
       else tracked.server(acked, view.received());
     });
-    rewound = false;
     reconcile.call(self, acked);
-    safely(() => rewound && drawnBefore && wasSnapped(controller, drawnBefore) && entity.snap());
   });
 
   wrapMethod(controller, "adoptTruth", (adoptTruth, self) => {
-    rewound = true;
     const acked = adopting;
     adopting = undefined;
     if (acked === undefined) return adoptTruth.call(self);
@@ -65,7 +80,7 @@ export function trackController(host: RuntimeHost, controller: Controller, name:
       const { lastAcked, input_ } = controller;
       if (lastAcked > 0 && lastAcked === input_.lastProcessed) safely(() => tracked.server(lastAcked, view.received()));
     },
-    dispose: tracked.dispose,
+    handle: tracked,
   };
 }
 

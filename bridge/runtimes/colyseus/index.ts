@@ -13,6 +13,7 @@ interface Registry {
 }
 
 const seen = new WeakSet<object>();
+const adopted = new WeakMap<Controller, TrackedController>();
 const trackedByInput = new WeakMap<InputHandle, Set<TrackedController>>();
 
 function isNew(handle: object): boolean {
@@ -45,11 +46,10 @@ export const colyseus: Runtime = {
     });
   },
 
-  attach(host, handle, { name }) {
-    if (!isController(handle)) return false;
+  attach(host, handle, name) {
+    if (!isController(handle)) return undefined;
     host.found(NAME);
-    adopt(host, handle, name ?? "player");
-    return true;
+    return adopt(host, handle, name ?? "player").handle;
   },
 };
 
@@ -79,7 +79,7 @@ function watchInput(host: RuntimeHost, room: Room, input: InputHandle): void {
   if (!isNew(input)) return;
   if (!isInputHandle(input)) return host.recorder.skip(UNSUPPORTED);
   const tracked = trackedOn(host, input);
-  room.onLeave(() => tracked.forEach(({ dispose }) => dispose()));
+  room.onLeave(() => tracked.forEach(({ handle }) => handle.dispose()));
   const onController = guarded(host.recorder, NAME, (candidate: object) => {
     if (isController(candidate)) adopt(host, candidate, room.name);
     else host.recorder.skip(UNSUPPORTED);
@@ -105,12 +105,15 @@ function trackedOn(host: RuntimeHost, input: InputHandle): Set<TrackedController
   return tracked;
 }
 
-function adopt(host: RuntimeHost, controller: Controller, name: string): void {
-  if (!isNew(controller)) return;
+function adopt(host: RuntimeHost, controller: Controller, name: string): TrackedController {
+  const known = adopted.get(controller);
+  if (known) return known;
   const siblings = trackedOn(host, controller.input_);
   const tracked = trackController(host, controller, name);
+  adopted.set(controller, tracked);
   siblings.add(tracked);
   controller.onDisposed(() => siblings.delete(tracked));
+  return tracked;
 }
 
 let stopCatching: (() => void) | undefined;

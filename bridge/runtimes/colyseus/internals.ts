@@ -20,7 +20,10 @@ export interface Room {
 
 interface RollbackController {
   input_: InputHandle;
-  stepCtx: { tick: number; isReplay: boolean; dt: number };
+  stepCtx: { tick: number; isReplay: boolean; dt: number } & Record<
+    "memo" | "predict",
+    (...args: unknown[]) => unknown
+  >;
   stepMs: number;
   lastAcked: number;
   snapThreshold: number;
@@ -29,7 +32,11 @@ interface RollbackController {
   readCurrent(field: string): number;
   applyStep(input: object): void;
   reconcile(acked: number): void;
+  /** True makes `reconcile` skip the rewind. */
+  truthMatchesAt(acked: number): boolean;
   adoptTruth(): void;
+  /** Follows every live step, and the last step of a replay. */
+  refreshRender(): void;
   reset(): void;
   onDisposed(hook: () => void): void;
 }
@@ -69,12 +76,15 @@ export function isController(candidate: unknown): candidate is Controller {
     readCurrent: "function",
     applyStep: "function",
     reconcile: "function",
+    truthMatchesAt: "function",
     adoptTruth: "function",
+    refreshRender: "function",
     reset: "function",
     onDisposed: "function",
   });
   return (
     common &&
+    hasShape((candidate as Controller).stepCtx, { memo: "function", predict: "function" }) &&
     isInputHandle((candidate as Controller).input_) &&
     (hasShape(candidate, { local: "object", instance: "object", fields: "object" }) ||
       hasShape(candidate, { worldHandle: "object", bindings: "object" }))

@@ -1,4 +1,4 @@
-import { type Controller, type Fields, pick, type Reconciler, type SimReconciler } from "./internals.ts";
+import { type Controller, type Fields, pick, type Reconciler, schemaFields, type SimReconciler } from "./internals.ts";
 
 /** Where one kind of controller keeps the two states. */
 export interface ControllerView {
@@ -14,7 +14,19 @@ export function viewOf(controller: Controller): ControllerView {
 }
 
 function reconcilerView(reconciler: Reconciler): ControllerView {
-  return { predicted: () => reconciler.local, received: () => pick(reconciler.instance, reconciler.fields) };
+  const { local, instance, fields } = reconciler;
+  const unlisted = schemaFields(instance).filter((field) => !fields.includes(field));
+  return {
+    predicted: () => local,
+    received() {
+      const state = pick(instance, fields);
+      // The step uses it and the server sends it, yet no rewind restores it: a bug that shows only if it is compared.
+      for (const field of unlisted) {
+        if (Object.hasOwn(local, field) && typeof instance[field] !== "object") state[field] = instance[field];
+      }
+      return state;
+    },
+  };
 }
 
 /** The world may hold a whole physics engine, so only its bound parts and its pose are read. */

@@ -1,0 +1,59 @@
+import type { AttachOptions, BridgeApi, CheckOptions, Tracked, TrackOptions } from "./api-types.ts";
+import { Checks } from "./checks.ts";
+import { Entity } from "./entity.ts";
+import { guarded } from "./guard.ts";
+import { running } from "./observe/step-watch.ts";
+import { RUNTIMES } from "./runtimes/index.ts";
+import type { RuntimeHost } from "./runtimes/runtime.ts";
+import { cut, MAX_NAME } from "./text.ts";
+import { untracked } from "./untracked.ts";
+
+const ATTACH_OPTIONS = ["tolerance", "policy", "owned", "serverOwned"] as const;
+
+/** The functions of `window.__MISPREDICT__`. */
+export function createApi(host: RuntimeHost): BridgeApi {
+  const { recorder, rtt } = host;
+  const checks = new Checks();
+
+  function track<State>(name: string, options: TrackOptions<State>): Tracked<State> {
+    host.found("page API");
+    const handle = new Entity<State>(recorder, typeof name === "string" ? name : "entity").handle();
+    handle.configure(options);
+    return handle;
+  }
+
+  function attach<State>(handle: object, options?: AttachOptions<State>): Tracked<State> {
+    let tracked = untracked<State>();
+    guarded(recorder, "attach", () => {
+      tracked = handleOf(host, handle, options?.name) as Tracked<State>;
+      const given = ATTACH_OPTIONS.filter((key) => options && key in options);
+      if (given.length > 0) tracked.configure(Object.fromEntries(given.map((key) => [key, options?.[key]])));
+    })();
+    return { ...tracked };
+  }
+
+  // Outside a step an effect cannot be replayed, so shared code may call these from anywhere.
+  const effectNamed = (prefix: string): BridgeApi["effect"] =>
+    guarded(recorder, "effect", (name: string, via?: unknown) => {
+      running.step?.effect(prefix + cut(name, MAX_NAME), framesOf(via));
+    });
+
+  const check = guarded(recorder, "check", (id: string, options: CheckOptions, via?: unknown) => {
+    recorder.record(checks.failed(id, options, framesOf(via)));
+  });
+
+  return { track, rtt, attach, effect: effectNamed(""), spawn: effectNamed("spawn:"), check };
+}
+
+function framesOf(via: unknown): number {
+  return typeof via === "function" ? 1 : 0;
+}
+
+function handleOf(host: RuntimeHost, handle: object, name: unknown): Tracked<unknown> {
+  for (const runtime of RUNTIMES) {
+    const tracked = runtime.attach?.(host, handle, typeof name === "string" ? name : undefined);
+    if (tracked) return tracked;
+  }
+  const supported = RUNTIMES.map((runtime) => runtime.name).join(", ");
+  throw new Error(`this is no object of a supported runtime or version (${supported})`);
+}

@@ -1,0 +1,53 @@
+import type { CallSite } from "../../trace/events.ts";
+import { LIMITS } from "../../trace/limits.ts";
+
+// Code run by `eval` has no address of its own, so both patterns give the place that called `eval`.
+const CHROME_FRAME = /^\s*at (?:async )?(?:.* \()?(\S+?):(\d+):(\d+)(?:\)|$)/;
+const FIREFOX_FRAME = /^[^@]*@(\S+?)(?: line (\d+) > .*|:(\d+):(\d+))$/;
+/** Enough to reach past the bridge's own frames. */
+const FRAMES = 16;
+
+const NativeError = Error as unknown as { new (): Error; stackTraceLimit?: unknown; prepareStackTrace?: unknown };
+
+/** Undefined for a line with no place in it, such as a built-in function's. */
+function parseFrame(text: string): CallSite | undefined {
+  const [, url, line, column] = CHROME_FRAME.exec(text) ?? [];
+  if (url) return { url, line: Number(line), column: Number(column) };
+  const [, address, evalLine, ownLine, ownColumn] = FIREFOX_FRAME.exec(text) ?? [];
+  if (!address) return undefined;
+  if (evalLine) return { url: address, line: Number(evalLine) };
+  return { url: address, line: Number(ownLine), column: Number(ownColumn) };
+}
+
+/**
+ * Where the game called from, in a stack taken inside the bridge. The page API is usually bundled with the game and
+ * shares its address, so its frames are counted off and cannot be told by name.
+ */
+export function callerIn(stack: string, apiFrames: number): CallSite | undefined {
+  const frames = stack.split("\n").flatMap((text) => parseFrame(text) ?? []);
+  const site = frames.filter(({ url }) => url !== frames[0]?.url)[apiFrames];
+  // Part of an address would open nothing.
+  return site && site.url.length <= LIMITS.text ? site : undefined;
+}
+
+/** Slow, so callers keep the answer. */
+export function captureCaller(apiFrames: number): CallSite | undefined {
+  try {
+    return callerIn(plainStack(), apiFrames);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Games and error reporters shorten stacks, or replace their format. */
+function plainStack(): string {
+  const { stackTraceLimit, prepareStackTrace } = NativeError;
+  try {
+    if (stackTraceLimit !== undefined) Reflect.set(NativeError, "stackTraceLimit", FRAMES);
+    if (prepareStackTrace !== undefined) Reflect.set(NativeError, "prepareStackTrace", undefined);
+    return String(new NativeError().stack);
+  } finally {
+    if (stackTraceLimit !== undefined) Reflect.set(NativeError, "stackTraceLimit", stackTraceLimit);
+    if (prepareStackTrace !== undefined) Reflect.set(NativeError, "prepareStackTrace", prepareStackTrace);
+  }
+}
