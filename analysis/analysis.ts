@@ -4,7 +4,10 @@ import { InputError } from "../trace/schema.ts";
 import { addTotals, EntityCounts, noTotals } from "./counts.ts";
 import { ResultStore } from "./detail/results.ts";
 import { Timeline } from "./detail/timeline.ts";
-import { Entity } from "./entity.ts";
+import { Diagnosis } from "./diagnosis/diagnosis.ts";
+import { byImportance } from "./diagnosis/ranking.ts";
+import { Entity, type Surroundings } from "./entity.ts";
+import { OwnChecks } from "./own-checks.ts";
 import { Tally } from "./stats.ts";
 import type {
   AnalysisViews,
@@ -13,17 +16,20 @@ import type {
   EntitySummary,
   FieldPoint,
   FieldSummary,
+  Finding,
   Mark,
   Scope,
   Skipped,
   Span,
   Spread,
   Totals,
+  Unchecked,
 } from "./views.ts";
 
 interface Subject {
   entity: Entity;
   counts: EntityCounts;
+  diagnosis: Diagnosis;
 }
 
 const MAX_SKIP_REASONS = 100;
@@ -34,7 +40,8 @@ export class Analysis implements AnalysisViews {
   span: Span | null = null;
   private readonly subjects = new Map<string, Subject>();
   private readonly waiting = new Set<Entity>();
-  private readonly surroundings: { roundTrip: number | undefined } = { roundTrip: undefined };
+  private readonly surroundings: Surroundings = { roundTrip: undefined, ping: undefined, entities: 0 };
+  private readonly checks = new OwnChecks();
   private readonly roundTrips = { ping: new Tally(), ack: new Tally() };
   private readonly skips = new Map<string, number>();
   private readonly timeline = new Timeline();
@@ -50,7 +57,9 @@ export class Analysis implements AnalysisViews {
     const span = (this.span ??= { from: t, to: t });
     if (t > span.to) span.to = t;
     else if (t < span.from) span.from = t;
-    if ("entity" in event) {
+    if (event.type === "check") {
+      this.checks.add(event);
+    } else if ("entity" in event) {
       const subject = this.subjects.get(event.entity) ?? this.addSubject(event.entity);
       if (event.type === "server") subject.counts.serverStates++;
       subject.entity.push(event);
@@ -65,6 +74,7 @@ export class Analysis implements AnalysisViews {
   /** Judges what was waiting for more evidence. Call it at the end of a recording, and when the game falls silent. */
   settle(): void {
     this.resume(Infinity);
+    for (const { diagnosis } of this.subjects.values()) diagnosis.settle();
   }
 
   skip(reason: string, count = 1): void {
@@ -123,6 +133,16 @@ export class Analysis implements AnalysisViews {
     return this.store.fieldPoints(scope, field, maxPoints);
   }
 
+  findings({ entity, span }: Scope): Finding[] {
+    return [...this.select(entity).flatMap(({ diagnosis }) => diagnosis.findings()), ...this.checks.findings(entity)]
+      .filter((finding) => !span || (finding.span.from <= span.to && finding.span.to >= span.from))
+      .sort(byImportance);
+  }
+
+  unchecked(): Unchecked[] {
+    return this.select(undefined).flatMap(({ diagnosis }) => diagnosis.unchecked());
+  }
+
   skipped(): Skipped[] {
     return [...this.skips].map(([reason, count]) => ({ reason, count }));
   }
@@ -131,6 +151,7 @@ export class Analysis implements AnalysisViews {
     if (event.type === "rtt") {
       this.roundTrips[event.kind ?? "ping"].add(event.ms);
       this.surroundings.roundTrip = event.ms;
+      if (event.kind !== "ack") this.surroundings.ping = event.ms;
     } else if (event.type === "gap") {
       for (const { entity } of this.subjects.values()) entity.push(event);
     } else if (event.type === "skip") {
@@ -149,8 +170,9 @@ export class Analysis implements AnalysisViews {
   private addSubject(id: string): Subject {
     if (this.subjects.size >= LIMITS.entities) throw new InputError(`there are more than ${LIMITS.entities} entities`);
     const entity = new Entity(id, this.surroundings);
-    const subject = { entity, counts: new EntityCounts(entity) };
-    entity.observers.push(subject.counts);
+    const subject = { entity, counts: new EntityCounts(entity), diagnosis: new Diagnosis(entity) };
+    this.surroundings.entities++;
+    entity.observers.push(subject.counts, subject.diagnosis);
     if (this.options.detail) entity.observers.push(this.timeline.observerFor(id), this.store.observerFor(entity));
     this.subjects.set(id, subject);
     return subject;

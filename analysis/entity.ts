@@ -1,14 +1,17 @@
-import type { EntityOptions, InputEvent, ServerEvent, StepEvent, TraceEvent } from "../trace/events.ts";
+import type { EntityOptions, ExpectEvent, InputEvent, ServerEvent, StepEvent, TraceEvent } from "../trace/events.ts";
 import { Comparer } from "./compare/comparer.ts";
 import { Integrations } from "./compare/integration.ts";
 import { Rounding } from "./compare/rounding.ts";
 import { type Ack, History, type Result, type Step } from "./history.ts";
-import { FieldTable, numberAt, type Row } from "./rows.ts";
+import { covers, FieldTable, numberAt, type Row } from "./rows.ts";
 
 /** Hears what happens to one entity, in order. */
 export interface EntityObserver {
-  /** `previous` is the step that ran last, whatever its tick. */
-  onStep?(step: Step, previous: Step | undefined): void;
+  /** `previous` is the step that ran last, whatever its tick; `earlier` is the last run of the same tick. */
+  onStep?(step: Step, previous: Step | undefined, earlier: Step | undefined): void;
+  /** Every server state, before anything is made of it. */
+  onServer?(ack: Ack): void;
+  onExpect?(event: ExpectEvent): void;
   /** Every server state that the game may rewind to, after `onResult` where it is one. */
   onAck?(ack: Ack, previous: Ack | undefined, result: Result | undefined): void;
   onResult?(result: Result): void;
@@ -22,7 +25,10 @@ export interface EntityObserver {
 /** What every entity of a recording shares. */
 export interface Surroundings {
   /** The latest measured round trip in ms, if any. */
-  readonly roundTrip: number | undefined;
+  roundTrip: number | undefined;
+  /** The latest that was a ping, which leaves out any wait in the server's input queue. */
+  ping: number | undefined;
+  entities: number;
 }
 
 export type EntityInput = Extract<TraceEvent, { entity: string }> | Extract<TraceEvent, { type: "gap" }>;
@@ -40,6 +46,8 @@ export class Entity {
   readonly rounding = new Rounding(this.integrations);
   readonly comparer = new Comparer(this.table, this.rounding);
   readonly observers: EntityObserver[] = [];
+  /** The server's latest value of each field that it has ever sent. */
+  readonly served: Row[number][] = [];
   options: EntityOptions = {};
   private waiting: EntityInput[] = [];
   private lastStep: Step | undefined;
@@ -55,6 +63,16 @@ export class Entity {
 
   get isWaiting(): boolean {
     return this.waiting.length > 0;
+  }
+
+  /** Whether the client is meant to rewind to each server state and replay from there. */
+  get rewinds(): boolean {
+    return this.isPredicted && this.options.policy !== "soft";
+  }
+
+  isServerOwned(field: number): boolean {
+    const name = this.table.nameOf(field);
+    return this.options.serverOwned?.some((owned) => covers(owned, name)) ?? false;
   }
 
   /** Whether the client runs ahead of the server for this entity. */
@@ -117,6 +135,9 @@ export class Entity {
         if (wasPredicted !== this.isPredicted) this.forget(event.t);
         return;
       }
+      case "expect":
+        for (const observer of this.observers) observer.onExpect?.(event);
+        return;
       case "snap":
         return this.snap();
       case "reset":
@@ -130,7 +151,7 @@ export class Entity {
   }
 
   private step(event: StepEvent): void {
-    const { t, tick, dt } = event;
+    const { t, tick, dt, sites } = event;
     const replay = event.replay ?? tick <= this.highestStepped;
     // A live step that goes back in time is a new life whose reset was never reported.
     if (!replay && tick < this.highestStepped) this.forget(t);
@@ -140,19 +161,25 @@ export class Entity {
     const previous = this.lastStep;
     const rewound = replay && (!previous || tick <= previous.tick);
     const sinceRewind = rewound ? 1 : previous?.sinceRewind ? previous.sinceRewind + 1 : 0;
-    const step: Step = { t, tick, replay, input: event.input ?? record.input, before, state, dt, sinceRewind };
+    const input = event.input ?? record.input;
+    const reads = event.reads?.length ? event.reads : undefined;
+    const effects = event.effects?.length ? event.effects : undefined;
+    const step: Step = { t, tick, replay, input, before, state, dt, reads, effects, sites, sinceRewind };
+    const earlier = record.latest;
     record.input ??= event.input;
     record.first ??= step;
     record.latest = this.lastStep = step;
     if (tick > this.highestStepped) this.highestStepped = tick;
     if (!replay) this.integrations.observe(step, previous);
     else if (this.lastResult) this.lastResult.replayed++;
-    for (const observer of this.observers) observer.onStep?.(step, previous);
+    for (const observer of this.observers) observer.onStep?.(step, previous, earlier);
   }
 
   private server(event: ServerEvent): void {
     const { t, tick } = event;
     const ack: Ack = { t, tick, state: this.table.toRow(event.state) };
+    ack.state.forEach((value, field) => value !== undefined && (this.served[field] = value));
+    for (const observer of this.observers) observer.onServer?.(ack);
     const record = this.history.get(tick);
     const roundTrip = this.surroundings.roundTrip;
     if (t - this.resetAt < 1.5 * (roundTrip ?? ASSUMED_ROUND_TRIP_MS) + 100) {
@@ -169,7 +196,7 @@ export class Entity {
     const previous = this.lastAck;
     const inOrder = !previous || tick >= previous.tick;
     const prediction = record && !record.acked && this.isPredicted ? record.latest : undefined;
-    const result = prediction && this.judge(ack, prediction, inOrder ? previous : undefined, event.snapped === true);
+    const result = prediction && this.judge(ack, prediction, inOrder ? previous : undefined, event);
     if (record) record.acked = true;
     if (result) {
       this.lastResult = result;
@@ -181,15 +208,31 @@ export class Entity {
     this.history.forgetBehind(tick);
   }
 
-  private judge(ack: Ack, prediction: Step, previous: Ack | undefined, snapped: boolean): Result {
+  private judge(ack: Ack, prediction: Step, previous: Ack | undefined, event: ServerEvent): Result {
     const { t, tick, state } = ack;
+    const { snapped = false, expected } = event;
     const predicted: Row = prediction.state;
     const steps: Step[] = [];
     if (previous) for (const { latest } of this.history.between(previous.tick, tick)) if (latest) steps.push(latest);
     this.rounding.weigh(predicted, state, previous, steps[0]);
     const { wrong, rounded, error } = this.comparer.compare(predicted, state, ticksRun(prediction, steps));
     const pending = this.history.countAfter(tick);
-    return { t, tick, state, predicted, wrong, rounded, error, previous, steps, pending, snapped, replayed: 0 };
+    return {
+      t,
+      tick,
+      state,
+      predicted,
+      wrong,
+      rounded,
+      error,
+      previous,
+      steps,
+      pending,
+      snapped,
+      replayed: 0,
+      expected,
+      cause: undefined,
+    };
   }
 
   private snap(): void {

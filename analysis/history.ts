@@ -1,4 +1,4 @@
-import type { Snapshot } from "../trace/events.ts";
+import type { Snapshot, StepEvent } from "../trace/events.ts";
 import type { Row } from "./rows.ts";
 
 /** One run of the step function. */
@@ -10,6 +10,9 @@ export interface Step {
   before: Row | undefined;
   state: Row;
   dt: number | undefined;
+  reads: StepEvent["reads"];
+  effects: StepEvent["effects"];
+  sites: StepEvent["sites"];
   /** Steps since the prediction was last rewound, this one included; 0 if it never was. */
   sinceRewind: number;
 }
@@ -48,6 +51,10 @@ export interface Result extends Ack {
   snapped: boolean;
   /** Steps replayed after it, so far. */
   replayed: number;
+  /** The game's own word for why a correction here is no bug. */
+  expected: string | undefined;
+  /** What accounts for it, as far as is known. */
+  cause: string | undefined;
 }
 
 /** Over half a minute of unacknowledged input at 128 ticks a second. */

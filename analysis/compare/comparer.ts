@@ -1,5 +1,5 @@
 import type { Tolerance, Value } from "../../trace/events.ts";
-import { difference, type FieldTable, type Row, same } from "../rows.ts";
+import { covers, difference, type FieldTable, type Row, same } from "../rows.ts";
 import type { FieldDiff } from "../views.ts";
 import type { Rounding } from "./rounding.ts";
 
@@ -93,7 +93,7 @@ export class Comparer {
   private distance(parent: string, predicted: Row, server: Row): number {
     let squares = 0;
     this.table.names.forEach((name, field) => {
-      if (!name.startsWith(parent) || name[parent.length] !== "." || this.declaredFor(field)?.parent !== parent) return;
+      if (!covers(parent, name) || this.declaredFor(field)?.parent !== parent) return;
       const size = sizeOf(predicted[field] ?? null, server[field] ?? null);
       if (Number.isFinite(size)) squares += size * size;
     });

@@ -45,6 +45,14 @@ export class StoredCorrection implements Correction {
     return this.result.snapped;
   }
 
+  get cause(): string | undefined {
+    return this.result.cause;
+  }
+
+  get expected(): string | undefined {
+    return this.result.expected;
+  }
+
   get replayed(): number {
     return this.result.replayed;
   }

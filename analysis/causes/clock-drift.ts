@@ -1,0 +1,112 @@
+import type { Cause, Detector, Draft } from "../diagnosis/detector.ts";
+import type { Experiment } from "../diagnosis/experiment.ts";
+import { figure } from "../diagnosis/phrases.ts";
+import { Sightings } from "../diagnosis/sightings.ts";
+import type { Entity } from "../entity.ts";
+
+/** The quickest answer of a stretch, which jitter and stalls leave alone. */
+interface Floor {
+  t: number;
+  tick: number;
+  /** From sending an input to its ack, less the ping: the wait in the server's queue. */
+  queued: number;
+  pending: number;
+  ping: number | undefined;
+}
+
+const STRETCH_MS = 1500;
+const GROUPS = 6;
+/** Stretches to a group. A slow drift only shows over a long time. */
+const SCALES = [1, 2, 4, 10, 30];
+const MIN_RISE_MS = 120;
+const MIN_RISE_TICKS = 4;
+
+class ClockDrift implements Detector {
+  private floors: Floor[] = [];
+  private stretchEnds = -Infinity;
+  private readonly seen = new Sightings();
+  private readonly overflows = new Sightings();
+  private ramp: { first: Floor; last: Floor } | undefined;
+  private backlog = Infinity;
+
+  constructor(private readonly entity: Entity) {}
+
+  onExperiment({ t, tick, result, neighbour }: Experiment): void {
+    const { ping } = this.entity.surroundings;
+    const queued = t - (this.entity.history.get(tick)?.sentAt ?? t) - (ping ?? 0);
+    const floor = { t, tick, queued, pending: result.pending, ping };
+    if (queued >= this.backlog) this.seen.add(floor);
+    if (queued >= this.backlog && neighbour !== undefined) this.overflows.add(floor);
+    if (t >= this.stretchEnds) {
+      this.lookForRamp();
+      if (this.floors.push(floor) > 2 * GROUPS * Math.max(...SCALES))
+        this.floors = this.floors.slice(this.floors.length / 2);
+      this.stretchEnds = t + STRETCH_MS;
+    } else if (queued < (this.floors.at(-1) as Floor).queued) {
+      this.floors[this.floors.length - 1] = floor;
+    }
+  }
+
+  onBreak(): void {
+    this.floors = [];
+    this.stretchEnds = -Infinity;
+  }
+
+  /** A queue that has grown to its cap starts to lose inputs. */
+  explains({ t }: Experiment): boolean {
+    return this.overflows.count >= 3 && this.overflows.near(t, STRETCH_MS);
+  }
+
+  finding(): Draft | undefined {
+    if (!this.ramp) return undefined;
+    const { first, last } = this.ramp;
+    const seconds = (last.t - first.t) / 1000;
+    const rise = `Pending inputs rose steadily from ${first.pending} to ${last.pending} over ${figure(seconds, 2)} s`;
+    const rate = `The server applies inputs ${figure((last.queued - first.queued) / seconds / 10, 2)}% more slowly than the client makes them.`;
+    const common = {
+      title: "The two ends tick at different rates",
+      seen: this.seen,
+      fix: "Drive both ends from an accumulator with the same exact step (setInterval runs slow), and let the server apply more than one input a tick to catch up.",
+    };
+    if (first.ping !== undefined && last.ping !== undefined) {
+      return {
+        ...common,
+        evidence: `${rise}, while the ping went from ${figure(first.ping)} to ${figure(last.ping)} ms. ${rate}`,
+      };
+    }
+    const rivals = [{ cause: "lag-spike", test: "Report pings with rtt(). If they rise too, the link is filling up." }];
+    return {
+      ...common,
+      severity: "warning",
+      rivals,
+      evidence: `${rise}. No ping was measured, so it may be the link. If not: ${rate.toLowerCase()}`,
+    };
+  }
+
+  private lookForRamp(): void {
+    for (const scale of SCALES) {
+      const recent = this.floors.slice(-GROUPS * scale);
+      if (recent.length < GROUPS * scale) return;
+      const groups = Array.from({ length: GROUPS }, (_, index) =>
+        recent
+          .slice(index * scale, (index + 1) * scale)
+          .reduce((low, floor) => (floor.queued < low.queued ? floor : low)),
+      );
+      const [first, last] = [groups[0] as Floor, groups.at(-1) as Floor];
+      const rise = last.queued - first.queued;
+      const enough =
+        rise >= Math.max(MIN_RISE_MS, (MIN_RISE_TICKS * 1000) / (this.entity.options.tickRate ?? Infinity));
+      // One jump is a stall's leftover. Drift adds its share in every part of the time.
+      const rises = groups.slice(1).map((floor, index) => (floor.queued - (groups[index] as Floor).queued) / rise);
+      const steady =
+        rises.every((share) => share >= 0 && share < 0.45) &&
+        rises.filter((share) => share > 0.07).length >= GROUPS - 2;
+      if (!enough || !steady || last.pending <= first.pending) continue;
+      if (!this.ramp) for (const floor of recent) this.seen.add(floor);
+      if (!this.ramp || rise > this.ramp.last.queued - this.ramp.first.queued) this.ramp = { first, last };
+      this.backlog = Math.min(this.backlog, last.queued);
+    }
+  }
+}
+
+export const clockDrift: Cause = { id: "clock-drift", severity: "fault", watch: (entity) => new ClockDrift(entity) };

@@ -1,0 +1,31 @@
+import type { Value } from "../../trace/events.ts";
+
+/** A measurement, at the few digits that a sentence can carry. */
+export function figure(value: number, digits = 3): string {
+  return String(
+    Math.abs(value) >= 10 ** digits && Math.abs(value) < 1e15 ? Math.round(value) : Number(value.toPrecision(digits)),
+  );
+}
+
+export function show(value: Value | undefined, digits = 5): string {
+  return typeof value === "number"
+    ? figure(value, digits)
+    : typeof value === "string"
+      ? JSON.stringify(value.slice(0, 40))
+      : String(value);
+}
+
+/** Two values, at enough digits to tell them apart. */
+export function showBoth(a: Value | undefined, b: Value | undefined): [string, string] {
+  const digits = [4, 7, 10].find((count) => show(a, count) !== show(b, count)) ?? 17;
+  return [show(a, digits), show(b, digits)];
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+export function listed(items: readonly string[]): string {
+  const shown = items.length > 4 ? [...items.slice(0, 3), `${items.length - 3} more`] : items;
+  return shown.length > 1 ? `${shown.slice(0, -1).join(", ")} and ${shown.at(-1)}` : (shown[0] ?? "");
+}
