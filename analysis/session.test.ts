@@ -41,7 +41,7 @@ function connect(runtimes = ["page API"]) {
 /** Each tick's events, for a cart that the server pushes harder than the client does. */
 function play(ticks) {
   const move = ({ x, v }, push) => ({ x: x + (0.9 * v + push) / 30, v: 0.9 * v + push, lost: NaN, id: 7n, name: "a" });
-  const push = (tick) => Math.sin(tick / 7);
+  const push = (tick) => Math.sin(tick * tick);
   let [client, truth] = [move({ x: 0, v: 0 }, 0), move({ x: 0, v: 0 }, 0)];
   return Array.from({ length: ticks }, (_, index) => {
     const [tick, t] = [index + 1, 500.1 + index * 33.3];

@@ -13,6 +13,8 @@ function run(args: string[], input?: string | Buffer) {
 
 const traceOf = (events: object[]) => [HEADER, ...events].map((event) => `${JSON.stringify(event)}\n`).join("");
 
+const pushAt = (tick: number) => Math.sin(tick * tick);
+
 /** A cart whose server pushes `strength` times as hard as its client, and answers three ticks late. */
 function cart(strength: number): object[] {
   const move = ({ x, v }: { x: number; v: number }, push: number) => ({
@@ -25,12 +27,12 @@ function cart(strength: number): object[] {
   for (let now = 1; now <= 300; now++) {
     const common = { t: (now * 1000) / 30, entity: "cart" };
     const step = (tick: number) => {
-      const [before, push] = [client, Math.sin(tick / 7)];
+      const [before, push] = [client, pushAt(tick)];
       events.push({ type: "step", ...common, tick, input: { push }, before, state: (client = move(before, push)) });
     };
     step(now);
     if (now <= 3) continue;
-    client = truth = move(truth, strength * Math.sin((now - 3) / 7));
+    client = truth = move(truth, strength * pushAt(now - 3));
     events.push({ type: "server", ...common, tick: now - 3, state: truth });
     [now - 2, now - 1, now].forEach(step);
   }
