@@ -143,7 +143,7 @@ test("many findings are listed a page at a time, while a file is open too", asyn
   await panel.locator("input[type=file]").setInputFiles(await download.path());
   await expect(openedFile(panel)).toBeVisible();
 
-  await page.evaluate("play(60)");
+  await page.evaluate("play(59)");
   await button(panel, "Back to live").click();
   await expect(tab(panel, "Checks")).toHaveText("Checks60");
   await expect(finding(panel, "non-finite")).toHaveCount(50);

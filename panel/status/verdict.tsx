@@ -27,10 +27,8 @@ function TopFinding({ finding }: { finding: Finding }): ReactNode {
     >
       <SeverityIcon severity={severity} />
       <span className="verdict-tally">{tallyText(analysis, scope)}</span>{" "}
-      <span className="truncated">
-        <span className="verdict-cause">{fields[0] === undefined ? cause : `${cause} in ${fields[0]}`}</span>:{" "}
-        {evidence}
-      </span>
+      <span className="verdict-cause truncated">{fields[0] === undefined ? cause : `${cause} in ${fields[0]}`}:</span>{" "}
+      <span className="verdict-evidence truncated">{evidence}</span>
     </button>
   );
 }
