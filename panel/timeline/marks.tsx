@@ -11,6 +11,7 @@ import { cover, fractionAt, percent } from "./scale.ts";
 
 /** Of marks of one kind that are closer than this, only the last is drawn. */
 const CROWDED_PIXELS = 6;
+const CAUSE_LABEL_PIXELS = 110;
 
 interface Flag {
   kind: Mark["kind"] | "finding";
@@ -49,41 +50,56 @@ function fromFinding({ severity, cause, entity, title, span }: Finding): Flag {
   return { kind: "finding", severity, span, icon, label: cause, detail };
 }
 
+/** In time order. A note under the name of a fault or a warning is left out. */
+function thinOut(flags: readonly Flag[], pixelOf: (flag: Flag) => number): Flag[] {
+  const slots = new Map(flags.map((flag) => [`${flag.kind} ${Math.floor(pixelOf(flag) / CROWDED_PIXELS)}`, flag]));
+  let problemAt = -Infinity;
+  return [...slots.values()]
+    .sort((a, b) => a.span.from - b.span.from)
+    .filter((flag) => {
+      if (flag.severity === "note") return pixelOf(flag) - problemAt > CAUSE_LABEL_PIXELS;
+      if (flag.severity) problemAt = pixelOf(flag);
+      return true;
+    });
+}
+
 export const Marks = memo(function Marks({ window, width }: { window: Span; width: number }): ReactNode {
   const source = usePanel((state) => state.source);
   const entity = usePanel((state) => state.entity);
-  const findings = findingGroups(source, { entity })
-    .map(({ finding }) => finding)
-    .filter(({ span }) => span.to >= window.from && span.from <= window.to);
-  const slots = new Map<string, Flag>();
+  const findings = findingGroups(source, { entity }).map(({ finding }) => fromFinding(finding));
   // Reversed, so that the most important finding keeps a crowded slot.
-  for (const flag of [...source.analysis.marks(window).map(fromMark), ...findings.reverse().map(fromFinding)]) {
-    slots.set(`${flag.kind} ${Math.floor((fractionAt(window, flag.span.from) * width) / CROWDED_PIXELS)}`, flag);
-  }
-  const flags = [...slots.values()].sort((a, b) => a.span.from - b.span.from);
+  const inView = findings.filter(({ span }) => span.to >= window.from && span.from <= window.to).reverse();
+  const pixelOf = ({ span }: Flag): number => fractionAt(window, span.from) * width;
   return (
-    <div className="timeline-layer marks" role="group" aria-label="Marks">
-      {flags.map(({ kind, severity = "", span, icon, label, detail }, index) => {
-        // A fault's name outranks whatever follows it closely, but for another fault.
-        const next = flags.find((other, at) => at > index && (severity !== "fault" || other.severity === "fault"));
-        const room = { from: span.from, to: next?.span.from ?? window.to };
-        const description = `${formatTime(span.from)} ${detail}`;
-        return (
-          <div key={`${kind} ${span.from}`} className={`mark ${kind} ${severity}`}>
-            <span className="mark-line" style={cover(window, span)} />
-            <span
-              className="mark-label"
-              role="img"
-              aria-label={description}
-              title={description}
-              style={{ left: percent(fractionAt(window, span.from)), maxWidth: cover(window, room).width }}
-            >
-              <Icon name={icon} />
-              <span className="truncated">{label}</span>
-            </span>
-          </div>
-        );
-      })}
+    <div
+      className={`timeline-layer marks${findings.length > 0 ? " with-findings" : ""}`}
+      role="group"
+      aria-label="Marks"
+    >
+      <Lane flags={thinOut(source.analysis.marks(window).map(fromMark), pixelOf)} window={window} />
+      <Lane flags={thinOut(inView, pixelOf)} window={window} />
     </div>
   );
 });
+
+function Lane({ flags, window }: { flags: readonly Flag[]; window: Span }): ReactNode {
+  return flags.map(({ kind, severity = "", span, icon, label, detail }, index) => {
+    const room = { from: span.from, to: flags[index + 1]?.span.from ?? window.to };
+    const description = `${formatTime(span.from)} ${detail}`;
+    return (
+      <div key={`${kind} ${span.from}`} className={`mark ${kind} ${severity}`}>
+        <span className="mark-line" style={cover(window, span)} />
+        <span
+          className="mark-label"
+          role="img"
+          aria-label={description}
+          title={description}
+          style={{ left: percent(fractionAt(window, span.from)), maxWidth: cover(window, room).width }}
+        >
+          <Icon name={icon} />
+          <span className="truncated">{label}</span>
+        </span>
+      </div>
+    );
+  });
+}
