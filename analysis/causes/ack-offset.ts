@@ -72,11 +72,12 @@ class AckOffset implements Detector {
     const [otherHits, others] = [wrong.length - hits.length, trials.length - marked];
     const score = contrast(hits.length, marked, otherHits, others);
     // Some changes do nothing, such as a jump in the air. But a wrong rule for one action spoils its presses only.
-    const everyChange = names.some((name) => {
+    const spoiltShares = names.flatMap((name) => {
       const changes = trials.filter((each) => isMarked(each, offset, name));
-      const spoilt = countWhere(changes, ({ open }) => open.length > 0);
-      return spoilt >= Math.max(MIN_EPISODES, 0.75 * changes.length);
+      return changes.length >= MIN_EPISODES ? countWhere(changes, ({ open }) => open.length > 0) / changes.length : [];
     });
+    const [most = 0, next = 1] = spoiltShares.sort((a, b) => b - a);
+    const everyChange = most >= 0.75 && (next >= 0.4 || hits.length >= 0.5 * marked);
     if (score < 35 || !everyChange) return undefined;
     const evidence = `${hits.length} of the ${marked} results whose inputs would differ if shifted by ${counted(Math.abs(offset), "tick")} were corrected, against ${otherHits} of the other ${others}.`;
     return { offset, score, evidence };

@@ -8,7 +8,8 @@ import type { Rerun } from "../diagnosis/reruns.ts";
 import { Sightings } from "../diagnosis/sightings.ts";
 import type { Entity } from "../entity.ts";
 import type { Step } from "../history.ts";
-import { contrast, countWhere } from "../stats.ts";
+import { changedFields } from "../rows.ts";
+import { contrast, countWhere, increment } from "../stats.ts";
 
 const MAX_NAMES = 8;
 const reads = ({ steps }: Experiment): boolean => steps.some((step) => step.reads);
@@ -18,6 +19,7 @@ class HiddenInput implements Detector {
   private readonly names = new Set<string>();
   private readonly withReads: Impurity;
   private readonly withoutReads: Impurity;
+  private readonly movedInReruns = new Map<number, number>();
   private site: CallSite | undefined;
   private followed: string | undefined;
 
@@ -37,18 +39,22 @@ class HiddenInput implements Detector {
 
   onRerun(rerun: Rerun): void {
     const { step, earlier } = rerun;
-    if (step.dt === earlier.dt) (step.reads || earlier.reads ? this.withReads : this.withoutReads).add(rerun);
+    if (step.dt !== earlier.dt) return;
+    (step.reads || earlier.reads ? this.withReads : this.withoutReads).add(rerun);
+    if (step.reads && step.before)
+      for (const field of changedFields(step.before, step.state)) increment(this.movedInReruns, field);
   }
 
-  review({ trials, wrong }: Lab): boolean {
+  review(lab: Lab): boolean {
+    if (this.reading.count === 0) return false;
+    const { trials, wrong } = lab;
     // A step that reads and always ends the same way only decorates, even if another bug strikes at the same moments.
-    const harmless = this.withReads.reruns >= 5 && this.withReads.seen.count === 0;
-    if (this.reading.count === 0 || harmless) return false;
+    if (this.withReads.seen.count === 0 && (this.movedInReruns.get(lab.suspects()[0] ?? -1) ?? 0) >= 5) return false;
     const hits = wrong.filter(reads);
     const marked = countWhere(trials, reads);
     const [otherHits, others] = [wrong.length - hits.length, trials.length - marked];
     const telling =
-      contrast(hits.length, marked, otherHits, others) > 25 && episodesOf(hits) >= 4 && hits.length >= 0.5 * marked;
+      contrast(hits.length, marked, otherHits, others) > 25 && episodesOf(hits) >= 4 && hits.length >= 0.4 * marked;
     const constant = others === 0 && hits.length >= Math.max(30, 0.5 * marked);
     if (!telling && !constant) return false;
     this.followed = `${hits.length} of the ${marked} results whose steps did were corrected, against ${otherHits} of the other ${others}.`;

@@ -49,7 +49,7 @@ class NeverReconciled implements Detector {
   }
 
   explains(experiment: Experiment): boolean {
-    return this.seen.count > 0 && !experiment.clean && this.seen.near(experiment.t, 3000);
+    return this.seen.count > 0 && !experiment.clean && experiment.t < this.seen.to + 3000;
   }
 
   finding(): Draft {

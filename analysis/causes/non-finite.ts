@@ -4,7 +4,7 @@ import { show } from "../diagnosis/phrases.ts";
 import { Sightings } from "../diagnosis/sightings.ts";
 import type { Entity } from "../entity.ts";
 import type { Ack, Step } from "../history.ts";
-import type { Row } from "../rows.ts";
+import { numberAt, type Row } from "../rows.ts";
 
 const isBroken = (value: Row[number]): boolean => typeof value === "number" && !Number.isFinite(value);
 
@@ -80,7 +80,7 @@ class NonFinite implements Detector {
 
   /** The server has held an infinity in this field too. */
   private isAgreed(field: number): boolean {
-    return Math.abs(this.lastServed[field] as number) === Infinity;
+    return Math.abs(numberAt(this.lastServed, field)) === Infinity;
   }
 
   private culprits(): number[] {

@@ -12,6 +12,8 @@ interface Rule {
   evidence: string;
   /** What sets it off; undefined where it is wrong whenever the field moves. */
   when?: string;
+  /** The server falls short of the client, as it would under a limit. */
+  short: boolean;
   /** The largest error that it usually makes. */
   size: number;
 }
@@ -28,10 +30,12 @@ class RuleMismatch implements Detector {
   review(lab: Lab): boolean {
     for (const field of lab.suspects()) {
       const wrong = lab.wrongIn(field);
-      const found = this.whileMoving(field, lab) ?? this.onTrigger(field, wrong, lab);
+      const found = this.whileMoving(field, lab) ?? this.onTrigger(field, lab);
       if (!found) continue;
+      const short = countWhere(wrong, (each) => each.error(field) * each.clientChange(field) < 0) >= 0.7 * wrong.length;
       this.rule = {
         field,
+        short,
         size: quantile(
           wrong.map((each) => Math.abs(each.error(field))),
           0.9,
@@ -63,6 +67,14 @@ class RuleMismatch implements Detector {
       title: "The two ends run different rules",
       fields: [this.rule.field],
       evidence: this.rule.evidence,
+      rivals: this.rule.short
+        ? [
+            {
+              cause: "server-clamp",
+              test: "Make the move stronger on both ends. Under a limit, the server's values stay as they are.",
+            },
+          ]
+        : [],
       fix: `Compare the code and constants that set ${name} on both ends, and share one step function between them. Check that both run the same build, at the same dt.`,
     };
   }
@@ -90,9 +102,16 @@ class RuleMismatch implements Detector {
     };
   }
 
-  private onTrigger(field: number, wrong: Experiment[], { trials }: Lab): Pick<Rule, "evidence" | "when"> | undefined {
+  private onTrigger(field: number, lab: Lab): Pick<Rule, "evidence" | "when"> | undefined {
+    // An action that comes to nothing, such as a dash into a wall, cannot show how strong it is.
+    const everyWrong = lab.wrongIn(field);
+    const moves = (each: Experiment): boolean => each.clientMoves(field);
+    const onlyMoving = countWhere(everyWrong, moves) >= 0.8 * everyWrong.length;
+    const [trials, wrong] = onlyMoving
+      ? [lab.trials.filter(moves), everyWrong.filter(moves)]
+      : [lab.trials, everyWrong];
     const trigger = rankTriggers(this.entity, trials, wrong).find(
-      ({ hits, marked, contrast }) => contrast >= MIN_CONTRAST && hits >= 0.7 * marked,
+      ({ hits, marked, contrast }) => contrast >= MIN_CONTRAST && hits >= 0.65 * marked,
     );
     if (!trigger) return undefined;
     const hits = wrong.filter((each) => each.triggers?.includes(trigger.when));

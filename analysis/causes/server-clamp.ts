@@ -1,6 +1,6 @@
 import type { Cause, Detector, Draft } from "../diagnosis/detector.ts";
 import type { Experiment } from "../diagnosis/experiment.ts";
-import type { Lab } from "../diagnosis/lab.ts";
+import { episodesOf, type Lab } from "../diagnosis/lab.ts";
 import { figure, listed } from "../diagnosis/phrases.ts";
 import type { Entity } from "../entity.ts";
 import { numberAt } from "../rows.ts";
@@ -33,11 +33,16 @@ function clientPeak(measure: Measure, experiment: Experiment): number {
   return clientSizes(measure, experiment).reduce((peak, size) => Math.max(peak, size), 0);
 }
 
+function serverSize({ fields, of }: Measure, experiment: Experiment): number {
+  if (of === "value") return Math.hypot(...fields.map((field) => experiment.server(field)));
+  return Math.hypot(...fields.map((field) => experiment.serverChange(field))) / experiment.steps.length;
+}
+
 /** The limit that would turn the client's span into the server's. NaN if the server did not fall short. */
 function impliedLimit(measure: Measure, experiment: Experiment): number {
   const length = (read: (field: number) => number): number => Math.hypot(...measure.fields.map(read));
   if (measure.of === "value") {
-    const server = length((field) => experiment.server(field));
+    const server = serverSize(measure, experiment);
     return server < length((field) => experiment.predicted(field)) ? server : NaN;
   }
   if (length((field) => experiment.serverChange(field)) >= length((field) => experiment.clientChange(field)))
@@ -119,8 +124,11 @@ class ServerClamp implements Detector {
       (limit) => 2 * CLOSE * limit,
     );
     if (pinned.length < Math.max(MIN_PINNED, 0.25 * wrong.length)) return undefined;
+    if (episodesOf(wrong) < 3) return undefined;
     const limits = pinned.map((each) => impliedLimit(measure, each));
     const limit = median(limits);
+    const serverPasses = countWhere(wrong, (each) => serverSize(measure, each) > limit * (1 + 3 * CLOSE));
+    if (serverPasses > 0.1 * wrong.length) return undefined;
     const passes = (each: Experiment): boolean => clientPeak(measure, each) > limit * (1 + CLOSE);
     const right = lab.trials.filter(({ blamed }) => blamed.length === 0);
     const above = countWhere(wrong, (each) => clientPeak(measure, each) > limit * (1 - CLOSE));
@@ -130,7 +138,17 @@ class ServerClamp implements Detector {
     const spread = (values: number[]): number => quantile(values, 0.9) / quantile(values, 0.1) - 1;
     const clientVaries = spread(peaks) > Math.max(0.03, 4 * spread(limits));
     const legalAtLimit = countWhere(right, (each) => Math.abs(clientPeak(measure, each) / limit - 1) < CLOSE) >= 3;
-    if (!clientVaries && !legalAtLimit) return undefined;
+    const leavesVelocity =
+      measure.of === "change" &&
+      measure.fields.some((field) => {
+        const source = this.entity.integrations.of(field)?.source;
+        return (
+          source !== undefined &&
+          countWhere(pinned, ({ result }) => result.state[source] !== undefined && !result.wrong.includes(source)) >=
+            0.8 * pinned.length
+        );
+      });
+    if (!clientVaries && !legalAtLimit && !leavesVelocity) return undefined;
     const names = measure.fields.map((field) => this.entity.table.nameOf(field));
     const what = names.length > 1 ? `the length of ${listed(names)}` : listed(names);
     const evidence =

@@ -1,6 +1,7 @@
 import type { Cause, Detector, Draft } from "../diagnosis/detector.ts";
 import type { Experiment } from "../diagnosis/experiment.ts";
 import { episodesOf, type Lab } from "../diagnosis/lab.ts";
+import { isPosition } from "../diagnosis/positions.ts";
 import { figure } from "../diagnosis/phrases.ts";
 import type { Entity } from "../entity.ts";
 import { countWhere, densest, median, quantile } from "../stats.ts";
@@ -24,7 +25,7 @@ class ServerWrite implements Detector {
 
   review(lab: Lab): boolean {
     const found = lab.suspects().filter((field) => {
-      const drift = this.driftOf(field, lab);
+      const drift = this.driftOf(field, lab) ?? this.currentIn(field, lab);
       if (drift) this.drifts.set(field, drift);
       return drift;
     });
@@ -32,12 +33,15 @@ class ServerWrite implements Detector {
   }
 
   explains(experiment: Experiment): number[] {
-    return [...this.drifts]
-      .filter(([field, { size }]) => {
-        const recurring = experiment.before?.blamed.includes(field);
-        return experiment.open.includes(field) && (recurring || !(Math.abs(experiment.error(field)) > 4 * size));
-      })
-      .map(([field]) => field);
+    return (
+      [...this.drifts]
+        .filter(([field, { size }]) => {
+          const recurring = experiment.before?.blamed.includes(field);
+          return experiment.open.includes(field) && (recurring || !(Math.abs(experiment.error(field)) > 4 * size));
+        })
+        // A body that is pushed about also meets walls at other times, which shows in its velocity.
+        .flatMap(([field]) => [field, this.entity.integrations.of(field)?.source ?? field])
+    );
   }
 
   retract(): void {
@@ -53,6 +57,20 @@ class ServerWrite implements Detector {
       fields: [...this.drifts.keys()],
       evidence: first[1].evidence,
       fix: `Move the code that changes ${name} into the step that both ends run. If the client is not meant to predict it, declare it serverOwned or leave it out of the predicted state.`,
+    };
+  }
+
+  /** A body that is never at rest shows the same thing as a push of one size, whichever way it is going. */
+  private currentIn(field: number, lab: Lab): Drift | undefined {
+    const wrong = lab.wrongIn(field).filter((each) => each.roots().includes(field));
+    const push = (each: Experiment): number => each.error(field) / each.steps.length;
+    const alike = densest(wrong, push, (value) => 0.2 * Math.abs(value));
+    const ways = [1, -1].map((way) => countWhere(alike, (each) => each.clientChange(field) * way > 0));
+    const constant = alike.length >= Math.max(5 * MIN_SPANS, 0.5 * lab.trials.length) && Math.min(...ways) >= MIN_SPANS;
+    if (!constant || !this.entity.integrations.of(field)) return undefined;
+    return {
+      size: median(alike.map((each) => Math.abs(each.error(field)))),
+      evidence: `The server adds ${figure(median(alike.map(push)))} a tick to ${this.entity.table.nameOf(field)}, whatever the client's steps do, in ${alike.length} of ${lab.trials.length} results.`,
     };
   }
 
@@ -73,7 +91,7 @@ class ServerWrite implements Detector {
       median(gaps) <= MAX_PERIOD_MS && quantile(gaps, 0.7) <= 1.3 * quantile(gaps, 0.2) && runs >= MIN_SPANS;
     // A store that only the server refills rests at its cap, so it need not move in most spans. A body does.
     const store =
-      !this.entity.integrations.of(field) && countWhere(moved, ({ open }) => open.length === 1) >= 0.5 * moved.length;
+      countWhere(moved, ({ open }) => open.length === 1) >= 0.5 * moved.length && !isPosition(this.entity, field, lab);
     if (!always && !(steady && store && (unbroken || periodic))) return undefined;
     const rate = median(
       (periodic ? moved : perTick).map((each) => each.serverChange(field) / (periodic ? 1 : each.steps.length)),

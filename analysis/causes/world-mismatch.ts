@@ -1,10 +1,11 @@
 import type { Cause, Detector, Draft } from "../diagnosis/detector.ts";
 import type { Experiment } from "../diagnosis/experiment.ts";
-import type { Lab } from "../diagnosis/lab.ts";
+import { episodesOf, type Lab } from "../diagnosis/lab.ts";
+import { isPosition } from "../diagnosis/positions.ts";
 import { counted, figure } from "../diagnosis/phrases.ts";
 import type { Sightings } from "../diagnosis/sightings.ts";
 import type { Entity } from "../entity.ts";
-import { countWhere, densest, median } from "../stats.ts";
+import { countWhere, densest, median, quantile } from "../stats.ts";
 
 type End = "server" | "predicted";
 
@@ -17,6 +18,7 @@ interface Wall {
 }
 
 const MIN_STOPS = 5;
+const MIN_MS = 1500;
 const MAX_WALLS = 16;
 /** Physics engines leave a body a little way into, or off, what it rests against. Share of a span's usual motion. */
 const SLOP = 0.02;
@@ -91,7 +93,8 @@ class WorldMismatch implements Detector {
     };
   }
 
-  private holds({ field, stops, at, way }: Wall, pinned: Experiment[], lab: Lab): boolean {
+  private holds(wall: Wall, pinned: Experiment[], lab: Lab): boolean {
+    const { field, stops, at, way } = wall;
     const beyond = (value: number): number => ((value - at) * way) / this.slop(field);
     // A respawn also puts the server at one place, but from anywhere.
     const blocked = pinned.filter(
@@ -110,6 +113,9 @@ class WorldMismatch implements Detector {
       lab.trials,
       (each) => each.blamed.length === 0 && Math.abs(beyond(each[stops](field))) <= 1,
     );
+    // Another player can be in the way for a moment. A wall is there every time.
+    const times = pinned.map(({ t }) => t);
+    if (quantile(times, 1) - quantile(times, 0) < MIN_MS) return false;
     const ownWall =
       stops === "server" || (shared < pinned.length / 2 && pinned.some((each) => beyond(each.serverStart(field)) > 1));
     return (
@@ -117,24 +123,22 @@ class WorldMismatch implements Detector {
       arrives &&
       stays &&
       ownWall &&
-      passes.length <= pinned.length &&
-      this.isPosition(field, lab)
+      passes.length <= (episodesOf(pinned) >= 3 ? 1 : 0.1) * pinned.length &&
+      this.isLocal(wall, pinned, lab) &&
+      isPosition(this.entity, field, lab)
     );
   }
 
-  /** A speed or a store of energy can be capped too, which is a clamp and no wall. */
-  private isPosition(field: number, { trials }: Lab): boolean {
-    const { integrations, table } = this.entity;
-    if (integrations.of(field)) return true;
-    if (table.names.slice(0, 64).some((_name, other) => integrations.of(other)?.source === field)) return false;
-    const changes = trials.flatMap((each) => each.steps.map((_step, index) => each.stepChange(index, field)));
-    const [up, down] = [1, -1].map((way) =>
-      median(changes.map((change) => change * way).filter((change) => change > 0)),
-    ) as [number, number];
-    return (
-      Math.max(up / down, down / up) < 1.7 &&
-      !trials.some((each) => each.steps.length > 0 && Math.abs(each.stepChange(0, field)) > 20 * up)
+  /** Another bug makes errors at a shared wall too, but it makes them everywhere else as well. */
+  private isLocal({ field, at }: Wall, pinned: Experiment[], { trials }: Lab): boolean {
+    const away = trials.filter(
+      (each) =>
+        each.clientMoves(field) &&
+        Math.abs(each.server(field) - at) > 3 * Math.abs(each.clientChange(field)) + this.slop(field),
     );
+    const wrong = away.filter(({ open }) => open.includes(field));
+    const size = (spans: Experiment[]): number => median(spans.map((each) => Math.abs(each.error(field))));
+    return away.length >= MIN_STOPS && (wrong.length <= 0.15 * away.length || size(pinned) > 5 * size(wrong));
   }
 
   private slop(field: number): number {

@@ -19,7 +19,7 @@ const MIN_MOVING_STEPS = 6;
 export class Integrations {
   private readonly sample: { before: Step["state"]; state: Step["state"]; dt: number }[] = [];
   private seen = 0;
-  private readonly known = new Map<number, { found: Integration | undefined; retryAt: number }>();
+  private readonly known = new Map<number, { found: Integration | undefined; failures: number; retryAt: number }>();
 
   observe(step: Step, previous: Step | undefined): void {
     const before = step.before ?? (previous && previous.tick === step.tick - 1 ? previous.state : undefined);
@@ -31,8 +31,11 @@ export class Integrations {
   of(field: number): Integration | undefined {
     const known = this.known.get(field);
     if (known && (known.found || this.seen < known.retryAt)) return known.found;
-    const found = this.search(field);
-    this.known.set(field, { found, retryAt: this.seen + Math.min(2000, Math.max(4, this.seen / 2)) });
+    const moving = countWhere(this.sample, ({ before, state }) => before[field] !== state[field]) >= MIN_MOVING_STEPS;
+    const found = moving ? this.search(field) : undefined;
+    // Searching is costly, so it grows rarer each time that it finds nothing.
+    const failures = (known?.failures ?? 0) + Number(moving);
+    this.known.set(field, { found, failures, retryAt: this.seen + 4 * 2 ** Math.min(10, failures) });
     return found;
   }
 
@@ -48,7 +51,6 @@ export class Integrations {
     const change = (of: number): number[] =>
       this.sample.map(({ before, state }) => numberAt(state, of) - numberAt(before, of));
     const own = change(field);
-    if (countWhere(own, Boolean) < MIN_MOVING_STEPS) return undefined;
     const width = this.sample[0]?.state.length ?? 0;
     const others: number[] = [];
     for (let other = Math.max(0, field - REACH); other < Math.min(width, field + REACH); other++) {

@@ -7,6 +7,19 @@ const FLOAT64_NOISE = 1e-12;
 const RECENT_SPEEDS = 32;
 const MAX_DECIMALS = 6;
 
+/** What the spans have shown since the lattice last changed. */
+class Evidence {
+  spans = 0;
+  offGrid = 0;
+  beyondStep = 0;
+  /** The server's change moved by one step while the client's stayed the same. */
+  dithers = 0;
+  ahead = 0;
+  behind = 0;
+  lead = 0;
+  wasFine = false;
+}
+
 /**
  * What the wire does to one field, inferred from the server's values.
  *
@@ -24,7 +37,7 @@ export class FieldWire {
   private changeTotal = 0;
   private readonly speeds: number[] = [];
   private clientFractions = false;
-  private evidence = noEvidence();
+  private evidence = new Evidence();
   private lastSpan = { client: NaN, server: NaN };
 
   /** The mean size of the changes between server states. */
@@ -50,7 +63,7 @@ export class FieldWire {
     if (!this.lattice.possible) return;
     while (this.decimals <= MAX_DECIMALS && !fitsDecimals(value, this.decimals, inFloat32)) this.decimals++;
     const noisy = this.float32Values === this.values && this.decimals > 0;
-    if (this.lattice.add(change, this.peak * (noisy ? 2 ** -23 : FLOAT64_NOISE))) this.evidence = noEvidence();
+    if (this.lattice.add(change, this.peak * (noisy ? 2 ** -23 : FLOAT64_NOISE))) this.evidence = new Evidence();
   }
 
   /** Takes one span's error, and how far each end moved over it. */
@@ -61,6 +74,7 @@ export class FieldWire {
     const { evidence, lastSpan } = this;
     evidence.spans++;
     if (!isMultiple(error, step)) evidence.offGrid++;
+    if (Math.abs(error) > 1.2 * step && Math.abs(error) < 4 * step && !isMultiple(error, step)) evidence.beyondStep++;
     const lead = ((serverChange - clientChange) * Math.sign(clientChange)) / step;
     if (Math.abs(lead) > 0.02 && Math.abs(lead) <= 2) {
       evidence[lead > 0 ? "ahead" : "behind"]++;
@@ -86,7 +100,11 @@ export class FieldWire {
     const { spans, offGrid, dithers } = this.evidence;
     if (step === undefined || this.changes < 5 || offGrid === 0 || offGrid < 0.3 * spans) return undefined;
     if (this.isBiased(step, upstream)) return undefined;
-    return dithers >= 2 || this.isFine(step, 6) ? step : undefined;
+    // Rounding never errs by more than a step, unless another field's adds to it.
+    if (upstream < step / 8 && this.evidence.beyondStep > Math.max(3, offGrid / 5)) return undefined;
+    // A body that coasts to rest moves slowly, and the wire is still the same.
+    if (this.changes >= 20) this.evidence.wasFine ||= this.isFine(step, 6);
+    return dithers >= 2 || this.evidence.wasFine || this.isFine(step, 6) ? step : undefined;
   }
 
   /** A field with few different values can never prove a grid, but may sit on a likely one: a sibling's, or a decimal. */
@@ -118,10 +136,6 @@ export class FieldWire {
     const count = ahead + behind;
     return count >= 10 && Math.max(ahead, behind) >= 0.85 * count && Math.abs(lead / count) >= 0.12 + upstream / step;
   }
-}
-
-function noEvidence(): Record<"spans" | "offGrid" | "dithers" | "ahead" | "behind" | "lead", number> {
-  return { spans: 0, offGrid: 0, dithers: 0, ahead: 0, behind: 0, lead: 0 };
 }
 
 function fitsDecimals(value: number, decimals: number, inFloat32: boolean): boolean {

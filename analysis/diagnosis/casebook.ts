@@ -17,12 +17,17 @@ const MAX_WINDOW = 3000;
 /** Values that the windows of all entities may hold between them. */
 const WINDOW_BUDGET = 120_000;
 const REVIEW_MS = 1000;
+/** While every correction is accounted for, a review only freshens the evidence. It waits this many windows. */
+const MIN_PATIENCE = 0.3;
+const MAX_PATIENCE = 10;
 /** A bug that began a moment ago would drown in the healthy play before it, so the latest corrections get their own look. */
 const RECENT = [
   { corrections: 40, results: 600 },
   { corrections: 14, results: 300 },
 ];
 const MIN_CORRECTIONS = 4;
+/** Seen through a shorter stretch, one long shove would look like a law. */
+const SHORTEST_LAB_MS = 3000;
 
 /** Keeps an entity's recent experiments, and gives each correction to the first cause that explains it. */
 export class Casebook {
@@ -31,6 +36,7 @@ export class Casebook {
   private reviewedAt = -Infinity;
   private sinceReview = { results: 0, corrections: 0, loose: 0 };
   private sinceFullReview = 0;
+  private patience = MIN_PATIENCE;
 
   constructor(
     private readonly entity: Entity,
@@ -75,11 +81,12 @@ export class Casebook {
   private isReviewDue(t: number): boolean {
     const { corrections, loose, results } = this.sinceReview;
     if (corrections === 0 || t - this.reviewedAt < REVIEW_MS) return false;
-    return loose > Math.min(20, this.corrections.length / 8) || results > this.window.length / 2;
+    return loose > Math.min(20, this.corrections.length / 8) || results > this.window.length * this.patience;
   }
 
   private review(t: number, full: boolean): void {
     this.reviewedAt = t;
+    this.patience = this.sinceReview.loose > 0 ? MIN_PATIENCE : Math.min(MAX_PATIENCE, 1.5 * this.patience);
     this.sinceReview = { results: 0, corrections: 0, loose: 0 };
     if (full) this.sinceFullReview = 0;
     const held = this.investigators.map(
@@ -109,10 +116,16 @@ export class Casebook {
     window.forEach((each, index) => each.open.length > 0 && !each.disturbed && open.push(index));
     if (open.length < MIN_CORRECTIONS) return [];
     const end = (open.at(-1) as number) + 1;
-    const starts = RECENT.map(({ corrections, results }) =>
-      Math.max(open.at(-corrections) ?? (open[0] as number), end - results),
+    const latest = (window[end - 1] as Experiment).t;
+    const longEnough = Math.max(
+      0,
+      window.findLastIndex(({ t }) => t < latest - SHORTEST_LAB_MS),
     );
-    return [...new Set(full ? [open[0], ...starts] : starts)].map(
+    const first = Math.min(open[0] as number, longEnough);
+    const starts = RECENT.map(({ corrections, results }) =>
+      Math.min(longEnough, Math.max(open.at(-corrections) ?? first, end - results)),
+    );
+    return [...new Set(full ? [first, ...starts] : starts)].map(
       (start) => new Lab(this.entity, window.slice(start, end)),
     );
   }

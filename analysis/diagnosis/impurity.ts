@@ -1,7 +1,12 @@
 import type { Entity } from "../entity.ts";
+import type { Step } from "../history.ts";
+import { changedFields, numberAt } from "../rows.ts";
 import { showBoth } from "./phrases.ts";
 import type { Rerun } from "./reruns.ts";
 import { Sightings } from "./sightings.ts";
+
+/** A generous guess at how often a step meets a threshold: a wall, the ground, a cost. */
+const THRESHOLDS_A_STEP = 0.02;
 
 /** Counts the reruns of a step that ended differently, for the causes that make a step impure. */
 export class Impurity {
@@ -10,32 +15,42 @@ export class Impurity {
   example = "";
   private exact = 0;
   private proven = false;
-  /** Reruns since the first that differed: a bug may be switched on at any time. */
-  private rerunsSince = 0;
+  /** How many reruns rounding alone would be expected to have changed, by tipping some threshold. */
+  private expectedTips = 0;
+  /** Fields that were rounded, and stood at one value, in every rerun that differed: each may be a threshold. */
+  private thresholds: Map<number, number> | undefined;
 
   constructor(private readonly entity: Entity) {}
 
-  /** Rounding can tip a threshold now and then, so reruns from rounded starts must differ again and again. */
   get isProven(): boolean {
     const { count, episodes } = this.seen;
-    this.proven ||=
-      (this.exact >= 3 && episodes >= 2) ||
-      this.exact >= 20 ||
-      (episodes >= 5 && count >= this.rerunsSince / 100) ||
-      (count >= 30 && count >= this.rerunsSince / 5);
-    return this.proven;
+    const fromExactStarts = (this.exact >= 3 && episodes >= 2) || this.exact >= 20;
+    const beyondRounding = (episodes >= 5 || count >= 100) && count > 5 * this.expectedTips && !this.thresholds?.size;
+    return (this.proven ||= fromExactStarts || beyondRounding);
   }
 
-  add({ step, earlier, differing, approximate }: Rerun): void {
+  add({ step, earlier, differing, nudge }: Rerun): void {
     this.reruns++;
-    if (this.seen.count > 0) this.rerunsSince++;
+    // A bug may be switched on at any time, so what came before its first sign does not count against it.
+    if (this.seen.count > 0) this.expectedTips += THRESHOLDS_A_STEP * nudge;
     const field =
       differing.find((each) => !differing.some((other) => this.entity.integrations.flowsFrom(each, other))) ??
       differing[0];
     if (field === undefined) return;
-    if (!approximate) this.exact++;
+    if (nudge === 0) this.exact++;
+    else this.narrowThresholds(step, earlier);
     this.seen.add(step, differing);
     const [first, second] = showBoth(earlier.state[field], step.state[field]);
     this.example ||= `Tick ${step.tick} ran twice from the same state with the same input, and ended with ${this.entity.table.nameOf(field)} at ${first}, then at ${second}.`;
+  }
+
+  private narrowThresholds({ before = [], state }: Step, earlier: Step): void {
+    const rounded = changedFields(before, earlier.before ?? []).filter((field) => state[field] !== before[field]);
+    const known = this.thresholds;
+    const stillThere = (field: number): boolean =>
+      !known ||
+      Math.abs(numberAt(before, field) - (known.get(field) ?? NaN)) <=
+        2 * this.entity.rounding.allowance(field, Infinity, 1);
+    this.thresholds = new Map(rounded.filter(stillThere).map((field) => [field, numberAt(before, field)]));
   }
 }

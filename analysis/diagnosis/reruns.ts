@@ -8,8 +8,8 @@ export interface Rerun {
   earlier: Step;
   /** The fields whose results differ. */
   differing: readonly number[];
-  /** The two starts were the same only up to the wire's rounding. */
-  approximate: boolean;
+  /** How far rounding set the two starts apart, as a share of a field's usual change. 0 where they were identical. */
+  nudge: number;
 }
 
 const NONE: readonly number[] = [];
@@ -23,13 +23,14 @@ export function rerunOf(entity: Entity, step: Step, earlier: Step): Rerun | unde
     const error = numberAt(a, field) - numberAt(b, field);
     return !(Math.abs(error) <= margin * rounding.allowance(field, error, ticksRun(earlier, [])));
   };
-  let approximate = false;
+  let nudge = 0;
   for (let field = 0; field < before.length; field++) {
     if (before[field] === start[field] || same(before[field], start[field])) continue;
     // A field that only the client has and that every step rolls afresh, such as a spark, is no part of the start.
     if (served[field] === undefined && step.reads) continue;
     if (beyondRounding(field, before, start, 1)) return undefined;
-    approximate = true;
+    const apart = Math.abs(numberAt(before, field) - numberAt(start, field));
+    nudge = Math.max(nudge, Number.MIN_VALUE, Math.min(1, apart / rounding.typicalChange(field)));
   }
   let differing: number[] | undefined;
   for (let field = 0; field < state.length; field++) {
@@ -39,10 +40,10 @@ export function rerunOf(entity: Entity, step: Step, earlier: Step): Rerun | unde
       same(state[field], earlier.state[field])
     )
       continue;
-    if (beyondRounding(field, state, earlier.state, approximate ? 4 : 0.01)) (differing ??= []).push(field);
+    if (beyondRounding(field, state, earlier.state, nudge > 0 ? 4 : 0.01)) (differing ??= []).push(field);
   }
-  if (differing && approximate && nearThreshold(entity, step, earlier)) return undefined;
-  return { step, earlier, differing: differing ?? NONE, approximate };
+  if (differing && nudge > 0 && nearThreshold(entity, step, earlier)) return undefined;
+  return { step, earlier, differing: differing ?? NONE, nudge };
 }
 
 /** Rounding decides a comparison with zero either way: a timer that just ran out, a height just above the ground. */
