@@ -27,6 +27,15 @@ function isMarked(experiment: Experiment, offset: number, name?: string): boolea
   });
 }
 
+function spoilsReleases(trials: readonly Experiment[], offset: number, name: string): boolean {
+  const releases = trials.filter(
+    (each) =>
+      inputValue(each.input(Math.min(0, offset)), name) &&
+      !inputValue(each.input(each.steps.length - 1 + Math.max(0, offset)), name),
+  );
+  return countWhere(releases, ({ open }) => open.length > 0) >= Math.max(3, 0.75 * releases.length);
+}
+
 /** A client that rewinds to a mislabelled state runs the right number of inputs, but not the same ones as the server. */
 class AckOffset implements Detector {
   private fit: Fit | undefined;
@@ -46,7 +55,9 @@ class AckOffset implements Detector {
 
   explains(experiment: Experiment): boolean {
     const offset = this.fit?.offset;
-    return offset !== undefined && (isMarked(experiment, offset) || experiment.neighbour === offset);
+    if (offset === undefined) return false;
+    const unknownInputs = !experiment.input(experiment.steps.length - 1 + offset);
+    return unknownInputs || isMarked(experiment, offset) || experiment.neighbour === offset;
   }
 
   retract(): void {
@@ -64,7 +75,8 @@ class AckOffset implements Detector {
     };
   }
 
-  private byChanges({ trials, wrong }: Lab, offset: number, names: readonly string[]): Fit | undefined {
+  private byChanges(lab: Lab, offset: number, names: readonly string[]): Fit | undefined {
+    const { trials, wrong } = lab;
     const marks = (each: Experiment): boolean => isMarked(each, offset);
     const hits = wrong.filter(marks);
     if (hits.length < 0.85 * wrong.length || episodesOf(hits) < MIN_EPISODES) return undefined;
@@ -77,8 +89,13 @@ class AckOffset implements Detector {
       return changes.length >= MIN_EPISODES ? countWhere(changes, ({ open }) => open.length > 0) / changes.length : [];
     });
     const [most = 0, next = 1] = spoiltShares.sort((a, b) => b - a);
-    const everyChange = most >= 0.75 && (next >= 0.4 || hits.length >= 0.5 * marked);
-    if (score < 35 || !everyChange) return undefined;
+    const everyChange =
+      most >= 0.75 &&
+      (next >= 0.4 || hits.length >= 0.5 * marked || names.some((name) => spoilsReleases(trials, offset, name)));
+    // Where nearly every span holds a change, being right in the few others may only mean being at rest.
+    const field = lab.suspects()[0] ?? 0;
+    const rightOnTheMove = countWhere(trials, (each) => each.blamed.length === 0 && each.clientMoves(field));
+    if (score < 35 || !everyChange || (marked > others && rightOnTheMove < MIN_EPISODES)) return undefined;
     const evidence = `${hits.length} of the ${marked} results whose inputs would differ if shifted by ${counted(Math.abs(offset), "tick")} were corrected, against ${otherHits} of the other ${others}.`;
     return { offset, score, evidence };
   }
@@ -112,7 +129,9 @@ class AckOffset implements Detector {
         const size = (values: number[]): number[] =>
           values.map((value) => Math.sign(value) * Math.sqrt(Math.abs(value)));
         const r = way * correlation(size(added), size(errors));
-        if (!(r > 0.8)) return [];
+        // A wrong constant follows the input itself, or the motion, more closely than it follows the shift.
+        const rivals = [sent, lab.trials.map((each) => each.clientChange(field) || 0)];
+        if (!(r > 0.8) || rivals.some((rival) => Math.abs(correlation(size(rival), size(errors))) > r)) return [];
         const evidence = `The error in ${this.entity.table.nameOf(field)} follows what a shift of ${counted(Math.abs(offset), "tick")} would add to input ${name} (correlation ${figure(r, 2)} over ${errors.length} results).`;
         return { offset, score: r, evidence };
       });

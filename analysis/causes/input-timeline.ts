@@ -16,6 +16,14 @@ function isFrozen(experiment: Experiment | undefined): boolean {
   return experiment?.neighbour !== undefined && experiment.neighbour <= -experiment.steps.length;
 }
 
+function keepsItsSign(experiment: Experiment): boolean {
+  const [field = 0] = experiment.open;
+  return (
+    Boolean(experiment.before?.blamed.includes(field)) &&
+    experiment.error(field) * (experiment.before?.error(field) ?? 0) > 0
+  );
+}
+
 class InputTimeline implements Detector {
   private evidence: string | undefined;
   private readonly matches = new Sightings();
@@ -47,6 +55,9 @@ class InputTimeline implements Detector {
     const stuns = countWhere(wrong, (each) => isFrozen(each) && isFrozen(each.before));
     if (episodesOf(shifted) < MIN_EPISODES || shifted.length < Math.max(5, 0.25 * wrong.length, stuns)) return false;
     const behind = countWhere(shifted, ({ neighbour = 0 }) => neighbour < 0);
+    // A speed that is wrong by just the right ratio also lands on another tick's place, but in every span and in one field.
+    const steady = countWhere(shifted, keepsItsSign) >= 0.6 * shifted.length;
+    if (steady && countWhere(shifted, ({ open }) => open.length > 1) < 0.7 * shifted.length) return false;
     const ways = [
       behind > 0 && `an earlier tick in ${behind} (an input was dropped or held)`,
       behind < shifted.length && `a later tick in ${shifted.length - behind} (an input was repeated)`,

@@ -52,7 +52,9 @@ class NeverReconciled implements Detector {
     return this.seen.count > 0 && !experiment.clean && experiment.t < this.seen.to + 3000;
   }
 
-  finding(): Draft {
+  finding(_claimed: Sightings, earlier: readonly string[]): Draft | undefined {
+    // A client that takes the state and skips the replay is also wrong in every result.
+    if (earlier.includes("replay-gap")) return undefined;
     return {
       title: "The client does not take the server's state",
       seen: this.seen,

@@ -1,11 +1,11 @@
 import type { Cause, Detector, Draft } from "../diagnosis/detector.ts";
 import type { Experiment } from "../diagnosis/experiment.ts";
-import type { Lab } from "../diagnosis/lab.ts";
+import { fitErrors } from "../diagnosis/fit.ts";
+import { type Lab, outlastsShoves } from "../diagnosis/lab.ts";
 import { figure, showBoth } from "../diagnosis/phrases.ts";
 import { describeTrigger, rankTriggers, triggersOf } from "../diagnosis/triggers.ts";
 import type { Entity } from "../entity.ts";
-import { inputValue, numberAt } from "../rows.ts";
-import { countWhere, densest, median, quantile, residuals, sum } from "../stats.ts";
+import { countWhere, densest, median, quantile } from "../stats.ts";
 
 interface Rule {
   field: number;
@@ -19,8 +19,12 @@ interface Rule {
 }
 
 const MIN_SPANS = 20;
-const MIN_MS = 2000;
 const MIN_CONTRAST = 28;
+
+/** A ratio, at enough digits to show how far it is from 1. */
+function times(excess: number): string {
+  return figure(1 + excess, Math.min(9, Math.max(3, 2 - Math.floor(Math.log10(Math.abs(excess))))));
+}
 
 class RuleMismatch implements Detector {
   private rule: Rule | undefined;
@@ -53,7 +57,9 @@ class RuleMismatch implements Detector {
     if (when !== undefined && triggersOf(this.entity, experiment).includes(when)) return true;
     // A knockback in the same field is larger, and comes alone.
     const usual = !(Math.abs(experiment.error(field)) > 1.5 * size);
-    return (when === undefined && usual) || (usual && Boolean(experiment.before?.claimants.includes(this)));
+    const { before, open } = experiment;
+    if (before?.claimants.includes(this)) return usual || when === undefined;
+    return when === undefined && usual && (experiment.clientMoves(field) || !open.includes(field));
   }
 
   retract(): void {
@@ -89,16 +95,22 @@ class RuleMismatch implements Detector {
         ? Math.abs(each.error(field)) > rounding.allowance(field, each.error(field), each.steps.length)
         : each.open.includes(field),
     );
-    const lasted = (off.at(-1)?.t ?? 0) - (off[0]?.t ?? 0);
-    if (corrected < MIN_SPANS / 2 || off.length < Math.max(MIN_SPANS, 0.4 * moving.length) || lasted < MIN_MS)
+
+    if (corrected < MIN_SPANS / 2 || off.length < Math.max(MIN_SPANS, 0.4 * moving.length) || !outlastsShoves(off))
       return undefined;
     const name = table.nameOf(field);
     const proportion = this.describeProportion(field, off);
     if (proportion)
       return { evidence: `${proportion}, in ${off.length} of the ${moving.length} results in which it moved.` };
-    if (!this.isRepeatable(field, off)) return undefined;
+    const fit = fitErrors(this.entity, field, off);
+    if (!fit) return undefined;
+    const often = `in ${off.length} of the ${moving.length} results in which it moved`;
+    if (fit.gain !== undefined)
+      return {
+        evidence: `Drag aside, the server's ${name} changes ${times(fit.gain)} times as much as the client's, ${often}.`,
+      };
     return {
-      evidence: `From the same state and inputs, ${name} ended differently in ${off.length} of the ${moving.length} results in which it moved, by an amount that the client's own motion predicts. ${this.example(field, off)}`,
+      evidence: `${this.example(field, off)} From the same state and inputs, it ended differently ${often}, by an amount that the client's own motion predicts.`,
     };
   }
 
@@ -116,7 +128,7 @@ class RuleMismatch implements Detector {
     if (!trigger) return undefined;
     const hits = wrong.filter((each) => each.triggers?.includes(trigger.when));
     // Noise, too, comes only while the field moves.
-    if (trigger.marked > 0.25 * trials.length && hits.length >= MIN_SPANS && !this.isRepeatable(field, hits))
+    if (trigger.marked > 0.25 * trials.length && hits.length >= MIN_SPANS && !fitErrors(this.entity, field, hits))
       return undefined;
     const proportion = this.describeProportion(field, hits);
     const evidence = `${this.entity.table.nameOf(field)} was corrected ${describeTrigger(trigger)}. ${proportion ? `${proportion}.` : this.example(field, hits)}`;
@@ -136,9 +148,10 @@ class RuleMismatch implements Detector {
     };
     const gain = usual((each) => each.error(field) / each.clientChange(field));
     const scale = usual((each) => each.error(field) / each.predicted(field));
-    const times = (excess: number): string =>
-      figure(1 + excess, Math.max(3, 2 - Math.floor(Math.log10(Math.abs(excess)))));
-    if (gain !== undefined) return `The server's ${name} changes ${times(gain)} times as much as the client's`;
+
+    // A gain of -1 only says that the server held still while the client moved.
+    if (gain !== undefined && Math.abs(gain + 1) > 0.01)
+      return `The server's ${name} changes ${times(gain)} times as much as the client's`;
     if (scale !== undefined) return `The server's ${name} is ${times(scale)} times the client's`;
     const perTick = usual((each) => each.error(field) / each.steps.length);
     const once = usual((each) => each.error(field));
@@ -147,40 +160,10 @@ class RuleMismatch implements Detector {
     return `The server's ${name} ends ${figure(Math.abs(amount))} ${amount > 0 ? "higher" : "lower"} than the client's${once === undefined ? " for each tick" : ""}`;
   }
 
-  /** Whether the error can be told from what the client did, as a different rule's can and noise's cannot. */
-  private isRepeatable(field: number, spans: Experiment[]): boolean {
-    const sample = spans.slice(-150).filter((each) => Number.isFinite(each.error(field)));
-    const source = this.entity.integrations.of(field)?.source ?? field;
-    const total =
-      (read: (each: Experiment, index: number) => number): ((each: Experiment) => number) =>
-      (each) =>
-        sum(each.steps.map((_step, index) => read(each, index) || 0));
-    const inputs = sample[0]?.input(0)?.fields.slice(0, Math.min(6, sample.length / 10)) ?? [];
-    const features = [
-      total((each, index) => each.stepChange(index, field)),
-      total((each, index) => numberAt(each.stateBefore(index), source)),
-      total((each, index) => Math.sign(numberAt(each.stateBefore(index), source))),
-      total(() => 1),
-      ...inputs.map((name) => total((each, index) => Number(inputValue(each.input(index), name)))),
-    ];
-    // Collisions and abilities follow other rules, so the worst-fitting spans are set aside, twice.
-    let kept = sample;
-    for (let round = 0; ; round++) {
-      const errors = kept.map((each) => each.error(field));
-      const misses = residuals(
-        errors,
-        features.map((feature) => kept.map(feature)),
-      ).map(Math.abs);
-      if (round === 2) return median(misses) < 0.25 * median(errors.map(Math.abs));
-      const worst = quantile(misses, 0.85);
-      kept = kept.filter((_each, index) => (misses[index] as number) <= worst);
-    }
-  }
-
   private example(field: number, spans: Experiment[]): string {
     const { tick, result } = spans[0] as Experiment;
     const [predicted, server] = showBoth(result.predicted[field], result.state[field]);
-    return `At tick ${tick} the client had ${predicted} and the server ${server}.`;
+    return `At tick ${tick} the client had ${this.entity.table.nameOf(field)} at ${predicted} and the server at ${server}.`;
   }
 }
 

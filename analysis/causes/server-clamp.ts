@@ -3,6 +3,7 @@ import type { Experiment } from "../diagnosis/experiment.ts";
 import { episodesOf, type Lab } from "../diagnosis/lab.ts";
 import { figure, listed } from "../diagnosis/phrases.ts";
 import type { Entity } from "../entity.ts";
+import { isPosition } from "../diagnosis/positions.ts";
 import { numberAt } from "../rows.ts";
 import { countWhere, densest, maxBy, median, quantile, sum } from "../stats.ts";
 
@@ -19,6 +20,7 @@ interface Clamp extends Measure {
 }
 
 const MIN_PINNED = 5;
+const MIN_MS = 2000;
 const CLOSE = 0.015;
 
 function clientSizes({ fields, of }: Measure, experiment: Experiment): number[] {
@@ -113,7 +115,12 @@ class ServerClamp implements Detector {
     }
     const wrong = new Set(lab.wrong.flatMap(({ open }) => open));
     const usable = [...groups.values()].filter((fields) => fields.every((field) => wrong.has(field)));
-    return usable.flatMap((fields) => [{ fields, of: "change" } as const, { fields, of: "value" } as const]);
+    // A limit on a place is a wall.
+    const places = new Set([...new Set(usable.flat())].filter((field) => isPosition(this.entity, field, lab)));
+    return usable.flatMap((fields): Measure[] => [
+      { fields, of: "change" },
+      ...(fields.some((field) => places.has(field)) ? [] : [{ fields, of: "value" } as const]),
+    ]);
   }
 
   private fit(measure: Measure, lab: Lab): Clamp | undefined {
@@ -124,7 +131,8 @@ class ServerClamp implements Detector {
       (limit) => 2 * CLOSE * limit,
     );
     if (pinned.length < Math.max(MIN_PINNED, 0.25 * wrong.length)) return undefined;
-    if (episodesOf(wrong) < 3) return undefined;
+    const times = pinned.map(({ t }) => t);
+    if (episodesOf(pinned) < 3 || quantile(times, 1) - quantile(times, 0) < MIN_MS) return undefined;
     const limits = pinned.map((each) => impliedLimit(measure, each));
     const limit = median(limits);
     const serverPasses = countWhere(wrong, (each) => serverSize(measure, each) > limit * (1 + 3 * CLOSE));

@@ -1,6 +1,6 @@
 import type { Cause, Detector, Draft } from "../diagnosis/detector.ts";
 import type { Experiment } from "../diagnosis/experiment.ts";
-import { episodesOf, type Lab } from "../diagnosis/lab.ts";
+import { episodesOf, type Lab, outlastsShoves } from "../diagnosis/lab.ts";
 import { isPosition } from "../diagnosis/positions.ts";
 import { figure } from "../diagnosis/phrases.ts";
 import type { Entity } from "../entity.ts";
@@ -66,8 +66,8 @@ class ServerWrite implements Detector {
     const push = (each: Experiment): number => each.error(field) / each.steps.length;
     const alike = densest(wrong, push, (value) => 0.2 * Math.abs(value));
     const ways = [1, -1].map((way) => countWhere(alike, (each) => each.clientChange(field) * way > 0));
-    const constant = alike.length >= Math.max(5 * MIN_SPANS, 0.5 * lab.trials.length) && Math.min(...ways) >= MIN_SPANS;
-    if (!constant || !this.entity.integrations.of(field)) return undefined;
+    const constant = alike.length >= 0.4 * lab.trials.length && outlastsShoves(alike) && Math.min(...ways) >= MIN_SPANS;
+    if (!constant || !isPosition(this.entity, field, lab)) return undefined;
     return {
       size: median(alike.map((each) => Math.abs(each.error(field)))),
       evidence: `The server adds ${figure(median(alike.map(push)))} a tick to ${this.entity.table.nameOf(field)}, whatever the client's steps do, in ${alike.length} of ${lab.trials.length} results.`,
@@ -86,13 +86,17 @@ class ServerWrite implements Detector {
     const steady = Math.max(perTick.length, alike((each) => each.serverChange(field)).length) >= 0.7 * moved.length;
     const runs = episodesOf(moved);
     const unbroken = moved.length >= 2 * runs && last.t - first.t >= MIN_UNBROKEN_MS;
-    const always = unbroken && moved.length >= Math.max(2 * MIN_SPANS, 0.7 * still.length);
+    const always =
+      unbroken &&
+      moved.length >= Math.max(2 * MIN_SPANS, 0.7 * still.length) &&
+      outlastsShoves(lab.wrongIn(field)) &&
+      lab.wrongIn(field).length >= 0.3 * lab.trials.length;
     const periodic =
       median(gaps) <= MAX_PERIOD_MS && quantile(gaps, 0.7) <= 1.3 * quantile(gaps, 0.2) && runs >= MIN_SPANS;
     // A store that only the server refills rests at its cap, so it need not move in most spans. A body does.
     const store =
       countWhere(moved, ({ open }) => open.length === 1) >= 0.5 * moved.length && !isPosition(this.entity, field, lab);
-    if (!always && !(steady && store && (unbroken || periodic))) return undefined;
+    if (!always && !(steady && store && ((unbroken && outlastsShoves(moved)) || periodic))) return undefined;
     const rate = median(
       (periodic ? moved : perTick).map((each) => each.serverChange(field) / (periodic ? 1 : each.steps.length)),
     );

@@ -107,13 +107,14 @@ export class FieldWire {
     return dithers >= 2 || this.evidence.wasFine || this.isFine(step, 6) ? step : undefined;
   }
 
-  /** A field with few different values can never prove a grid, but may sit on a likely one: a sibling's, or a decimal. */
+  /** A field with few different values can never prove a grid, but may sit on a likely one: a sibling's, or a very fine one. */
   likelyGrid(error: number, siblingGrids: readonly number[]): number | undefined {
     const { step, possible } = this.lattice;
     if (!possible) return undefined;
     const decimal = 10 ** -this.decimals;
     const candidates = siblingGrids.filter((grid) => step === undefined || (step > grid / 2 && isMultiple(step, grid)));
     if (this.decimals <= MAX_DECIMALS && this.isFine(decimal, 20)) candidates.push(decimal);
+    if (step !== undefined && this.changes >= 5 && this.isFine(step, 20)) candidates.push(step / 2);
     return candidates.find((grid) => !isMultiple(error, grid) || Math.abs(error) < grid / 2);
   }
 

@@ -4,6 +4,7 @@ import { increment, median } from "../stats.ts";
 import type { Experiment } from "./experiment.ts";
 
 const MAX_SUSPECTS = 6;
+const SHOVES_MS = 2500;
 
 /** A stretch of recent experiments, without those that an earlier cause accounts for. */
 export class Lab {
@@ -50,4 +51,9 @@ export class Lab {
 export function episodesOf(experiments: readonly Experiment[]): number {
   const members = new Set(experiments);
   return experiments.filter(({ before }) => !before || !members.has(before)).length;
+}
+
+/** Whether these spans add up to more play than a few shoves by another player would. */
+export function outlastsShoves(experiments: readonly Experiment[]): boolean {
+  return experiments.length * median(experiments.map(({ t, before }) => t - (before?.t ?? t))) >= SHOVES_MS;
 }

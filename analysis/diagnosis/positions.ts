@@ -6,13 +6,15 @@ const MAX_FIELDS = 64;
 
 /** Whether a field behaves like a place, and not like a speed or a store of energy. Its name plays no part. */
 export function isPosition({ integrations, table }: Entity, field: number, { all }: Lab): boolean {
+  const fields = table.names.slice(0, MAX_FIELDS).map((_name, other) => other);
+  if (fields.some((other) => integrations.of(other)?.source === field)) return false;
   if (integrations.of(field)) return true;
   const spans = all.filter((each) => each.clientMoves(field) || each.predicted(field)).slice(-200);
   const values = spans.map((each) => each.predicted(field));
-  const drivesAnother = table.names.slice(0, MAX_FIELDS).some((_name, other) => {
+  const drivesAnother = fields.some((other) => {
     if (other === field) return false;
     const changes = spans.map((each) => each.stepChange(each.steps.length - 1, other) || 0);
-    return integrations.of(other)?.source === field || correlation(values, changes) > 0.7;
+    return correlation(values, changes) > 0.7;
   });
   if (drivesAnother) return false;
   // With no velocity in the state, a place is what moves as fast one way as the other.

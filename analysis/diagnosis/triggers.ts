@@ -76,9 +76,14 @@ export function rankTriggers(entity: Entity, trials: readonly Experiment[], wron
       const [otherHits, others] = [wrong.length - hits, trials.length - marked];
       return { when, hits, marked, otherHits, others, contrast: contrast(hits, marked, otherHits, others) };
     })
-    .filter(
-      ({ when, contrast }) => contrast > 12 && episodesOf(wrong.filter((each) => each.triggers?.includes(when))) >= 4,
-    )
+    .flatMap((trigger) => {
+      const episodes =
+        trigger.contrast > 12 ? episodesOf(wrong.filter((each) => each.triggers?.includes(trigger.when))) : 0;
+      // The spans of one episode are not independent witnesses.
+      return episodes >= 4
+        ? { ...trigger, contrast: trigger.contrast * Math.min(1, (2.5 * episodes) / trigger.hits) }
+        : [];
+    })
     .sort((a, b) => b.contrast - a.contrast);
 }
 
