@@ -1,7 +1,7 @@
 import type { TraceEvent } from "../trace/events.ts";
 import { writeTrace } from "../trace/file/writer.ts";
 import { LIMITS } from "../trace/limits.ts";
-import { isLinkOn } from "../trace/link.ts";
+import { isLinkOn, SPIKE_MS } from "../trace/link.ts";
 import {
   type BatchMessage,
   type Connection,
@@ -16,7 +16,7 @@ import { Intake } from "./live/intake.ts";
 import { Recording } from "./live/recording.ts";
 import type { Finding } from "./views.ts";
 
-export type PageStatus = Pick<StatusMessage, "url" | "runtimes" | "sockets">;
+export type PageStatus = Pick<StatusMessage, "url" | "runtimes" | "sockets" | "connections">;
 
 /** How far one document's stream has been read. It outlives the frame, since a page can return from the back/forward cache. */
 interface Cursor {
@@ -61,6 +61,14 @@ export class Session {
     this.controls = { ...this.controls, ...change };
     this.revision++;
     this.connection.send({ type: "lease", controls: this.controls });
+  }
+
+  spike(ms = SPIKE_MS): void {
+    this.connection.send({ type: "spike", ms });
+  }
+
+  dropConnections(): void {
+    this.connection.send({ type: "drop" });
   }
 
   setPaused(paused: boolean): void {

@@ -20,7 +20,7 @@ const STATUS_MS = 1000;
 const UNANSWERED_LIMIT = 6;
 
 export interface ChannelOwner {
-  describe(): Pick<StatusMessage, "runtimes" | "sockets">;
+  describe(): Pick<StatusMessage, "runtimes" | "sockets" | "connections">;
   apply(controls: Controls): void;
 }
 

@@ -32,7 +32,7 @@ function install(): void {
   for (const runtime of RUNTIMES) guarded(recorder, runtime.name, () => runtime.watch?.(host))();
 
   new Channel(recorder, {
-    describe: () => ({ runtimes: [...found], sockets: link.openConnections }),
+    describe: () => ({ runtimes: [...found], sockets: link.openConnections, connections: [] }),
     apply(controls) {
       host.forceRewinds = controls.forceRewinds === true;
       link.configure(controls.link);

@@ -4,6 +4,18 @@ export interface Stall {
   everySeconds: number;
 }
 
+export type Direction = "up" | "down";
+
+/** One direction's own settings. Each takes the place of the link's setting of the same name, in that direction. */
+export interface OneWaySettings {
+  /** Milliseconds added in this direction. */
+  latency?: number;
+  /** This direction's delay varies by up to this many ms either way. */
+  jitter?: number;
+  loss?: number;
+  bandwidth?: number;
+}
+
 /** A simulated connection. An absent setting is off, so `{}` is the real link. */
 export interface LinkSettings {
   /** Round trip added, in ms, half each way. */
@@ -11,18 +23,60 @@ export interface LinkSettings {
   /** The round trip varies by up to this many ms either way. */
   jitter?: number;
   stall?: Stall;
+  /** Percent of messages, in each direction. A reliable channel waits for a resend instead of dropping. */
+  loss?: number;
+  /** How many messages are lost in a row, on average. Without it, each is lost by itself. */
+  burst?: number;
+  /** Kilobits a second, in each direction. */
+  bandwidth?: number;
+  /** The same seed gives the same sequence of delays and losses. */
+  seed?: number;
+  /** From the page to the server or peer. */
+  up?: OneWaySettings;
+  down?: OneWaySettings;
 }
 
-export const LINK_LIMITS = { latency: 10_000, jitter: 10_000, stallMs: 60_000, stallEverySeconds: 3600 } as const;
+/** The most that each setting may be. The least is 0. */
+export const LINK_LIMITS = {
+  latency: 10_000,
+  jitter: 10_000,
+  stallMs: 60_000,
+  stallEverySeconds: 3600,
+  loss: 100,
+  burst: 1000,
+  bandwidth: 10_000_000,
+  seed: 2 ** 32 - 1,
+} as const;
+
+/** How long "spike now" passes nothing. */
+export const SPIKE_MS = 1000;
 
 export const LINK_PRESETS: readonly { name: string; settings: LinkSettings }[] = [
   { name: "Fibre", settings: { latency: 20, jitter: 2 } },
-  { name: "Broadband", settings: { latency: 60, jitter: 15 } },
+  { name: "Broadband", settings: { latency: 60, jitter: 15, loss: 0.2 } },
   { name: "Across an ocean", settings: { latency: 150, jitter: 10 } },
-  { name: "Busy Wi-Fi", settings: { latency: 100, jitter: 60, stall: { ms: 300, everySeconds: 8 } } },
-  { name: "4G", settings: { latency: 120, jitter: 40 } },
-  { name: "3G", settings: { latency: 400, jitter: 80, stall: { ms: 800, everySeconds: 15 } } },
+  {
+    name: "Busy Wi-Fi",
+    settings: { latency: 100, jitter: 60, stall: { ms: 300, everySeconds: 8 }, loss: 2, burst: 3 },
+  },
+  { name: "4G", settings: { latency: 120, jitter: 40, loss: 1, up: { bandwidth: 5000 }, down: { bandwidth: 20_000 } } },
+  { name: "3G", settings: { latency: 400, jitter: 80, stall: { ms: 800, everySeconds: 15 }, loss: 3, bandwidth: 750 } },
 ];
+
+/** What the settings come to in one direction. A bandwidth of 0 is no limit. */
+export function oneWay(settings: LinkSettings, direction: Direction): Required<OneWaySettings> {
+  const own = settings[direction];
+  return {
+    latency: own?.latency ?? (settings.latency ?? 0) / 2,
+    jitter: own?.jitter ?? (settings.jitter ?? 0) / 2,
+    loss: own?.loss ?? settings.loss ?? 0,
+    bandwidth: own?.bandwidth ?? settings.bandwidth ?? 0,
+  };
+}
+
+export function addedRoundTrip(settings: LinkSettings): number {
+  return oneWay(settings, "up").latency + oneWay(settings, "down").latency;
+}
 
 /** Reads the `500/10` form: 500 ms of silence every 10 s. Throws an error that a user can act on. */
 export function parseStall(text: string): Stall {
@@ -43,8 +97,23 @@ export function formatStall({ ms, everySeconds }: Stall): string {
 }
 
 /** The settings that are on, in words: `["150 ms", "±20 ms"]`. Empty for the real link. */
-export function describeLink({ latency, jitter, stall }: LinkSettings): string[] {
-  const parts = [latency && `${latency} ms`, jitter && `±${jitter} ms`, stall?.ms && `stall ${formatStall(stall)}`];
+export function describeLink(settings: LinkSettings): string[] {
+  const { stall, burst } = settings;
+  const directions = (["up", "down"] as const).map((direction) => {
+    const parts = describeAmounts(settings[direction] ?? {}, burst);
+    return parts.length > 0 && `${direction} ${parts.join(" ")}`;
+  });
+  const parts = [...describeAmounts(settings, burst), stall?.ms && `stall ${formatStall(stall)}`, ...directions];
+  return parts.filter((part): part is string => Boolean(part));
+}
+
+function describeAmounts({ latency, jitter, loss, bandwidth }: OneWaySettings, burst = 1): string[] {
+  const parts = [
+    latency && `${latency} ms`,
+    jitter && `±${jitter} ms`,
+    loss && `${loss}% loss${burst > 1 ? ` in bursts of ${burst}` : ""}`,
+    bandwidth && `${bandwidth} kbit/s`,
+  ];
   return parts.filter((part): part is string => Boolean(part));
 }
 

@@ -8,6 +8,19 @@ export const PROTOCOL = 1;
 export const FROM_BRIDGE = "mispredict:from-bridge";
 export const TO_BRIDGE = "mispredict:to-bridge";
 
+export const TRANSPORT_KINDS = ["WebSocket", "RTCDataChannel", "WebTransport"] as const;
+export const MAX_LISTED_CONNECTIONS = 100;
+
+export interface ConnectionInfo {
+  kind: (typeof TRANSPORT_KINDS)[number];
+  /** Its URL without the query, which may hold a token, or a data channel's label. */
+  address: string;
+  /** The link leaves it alone: by the host's choice, or because it is a dev server's hot-reload socket. */
+  exempt: boolean;
+  /** Messages that the link is holding. */
+  held: number;
+}
+
 /** Sent about once a second while a host is listening. The host's answer renews its lease. */
 export interface StatusMessage {
   type: "status";
@@ -19,6 +32,7 @@ export interface StatusMessage {
   runtimes: string[];
   /** Open connections that the link can reach. */
   sockets: number;
+  connections: ConnectionInfo[];
   /** The last batch sent, or null while the bridge waits to be told where to resume. */
   sent: number | null;
 }
@@ -45,6 +59,8 @@ export interface Controls {
   link: LinkSettings;
   /** Makes a runtime that skips the rewind after a correct prediction rewind anyway, so that hidden state shows. */
   forceRewinds?: boolean;
+  /** By address: true leaves those connections alone, and false slows even a hot-reload socket. */
+  exempt?: Record<string, boolean>;
 }
 
 export type Command =
@@ -53,6 +69,10 @@ export type Command =
   /** The host is gone for good. */
   | { type: "release" }
   | { type: "lease"; controls: Controls }
+  /** Passes nothing for a moment, whatever the link's settings. */
+  | { type: "spike"; ms: number }
+  /** Ends every connection that is not exempt, as a lost network would. */
+  | { type: "drop" }
   /** Prints a line in that page's console. */
   | { type: "say"; page: string; text: string }
   | { type: "resume"; page: string; after: number }

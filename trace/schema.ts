@@ -2,7 +2,7 @@ import * as v from "valibot";
 import type { RareEvent } from "./batch.ts";
 import { type EntityOptions, POLICIES, type ServerEvent, SEVERITIES, type StepEvent } from "./events.ts";
 import { LIMITS } from "./limits.ts";
-import type { BridgeMessage } from "./protocol.ts";
+import { type BridgeMessage, MAX_LISTED_CONNECTIONS, TRANSPORT_KINDS } from "./protocol.ts";
 
 /** Something wrong with what a page or a file supplied, as opposed to a bug here. */
 export class InputError extends Error {}
@@ -41,9 +41,19 @@ const entityOptions = {
   serverOwned: optional(names),
 };
 
-const linkSettings = v.object({
+const oneWay = {
   latency: optional(amount),
   jitter: optional(amount),
+  loss: optional(amount),
+  bandwidth: optional(amount),
+};
+
+const linkSettings = v.object({
+  ...oneWay,
+  burst: optional(amount),
+  seed: optional(amount),
+  up: optional(v.object(oneWay)),
+  down: optional(v.object(oneWay)),
   stall: optional(v.object({ ms: amount, everySeconds: amount })),
 });
 
@@ -100,6 +110,13 @@ const bridgeMessage = v.variant("type", [
     url: text,
     runtimes: names,
     sockets: count,
+    connections: v.optional(
+      v.pipe(
+        v.array(v.object({ kind: v.picklist(TRANSPORT_KINDS), address: text, exempt: v.boolean(), held: count })),
+        v.maxLength(MAX_LISTED_CONNECTIONS),
+      ),
+      [],
+    ),
     sent: v.nullable(count),
   }),
   v.object({

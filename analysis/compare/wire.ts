@@ -121,8 +121,9 @@ export class FieldWire {
   /** Whether a few more server states could still show that `error` is rounding. */
   mayYetExplain(error: number): boolean {
     const { step, possible } = this.lattice;
+    if (!possible || this.changes >= 12) return false;
     return (
-      possible && this.changes < 12 && (step === undefined || (Math.abs(error) <= 2 * step && !isMultiple(error, step)))
+      step === undefined || Math.abs(error) < step / 2 || (Math.abs(error) <= 2 * step && !isMultiple(error, step))
     );
   }
 

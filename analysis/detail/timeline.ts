@@ -1,4 +1,5 @@
 import type { TraceEvent } from "../../trace/events.ts";
+import { addedRoundTrip } from "../../trace/link.ts";
 import { addTotals, countResult, noTotals } from "../counts.ts";
 import type { EntityObserver } from "../entity.ts";
 import { Tally } from "../stats.ts";
@@ -161,7 +162,7 @@ export class Timeline {
   }
 
   private emptyPoint(t: number, until: number): ChartPoint {
-    const latency = this.links.findLast((link) => link.t < until)?.settings.latency ?? 0;
+    const latency = addedRoundTrip(this.links.findLast((link) => link.t < until)?.settings ?? {});
     const rates = { corrections: 0, results: 0, bytesUp: 0, bytesDown: 0, messagesUp: 0, messagesDown: 0 };
     return { t, latency, ...rates, error: null, ping: null, ack: null, pending: null, replayDepth: null };
   }
