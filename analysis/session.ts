@@ -74,7 +74,6 @@ export class Session {
   setPaused(paused: boolean): void {
     this.paused = paused;
     this.settle();
-    this.revision++;
   }
 
   clear(): void {
@@ -93,7 +92,6 @@ export class Session {
   /** The recording up to this call, as a gzipped trace. Recording carries on while it is read. */
   save(): ReadableStream<Uint8Array> {
     this.settle();
-    this.revision++;
     return writeTrace(this.recording.events());
   }
 
@@ -109,9 +107,11 @@ export class Session {
     }
   }
 
-  private settle(): void {
+  /** Judges what was waiting for more evidence, and notes the moment so that a saved trace is judged alike. */
+  settle(): void {
     this.analysis.settle();
     this.recording.noteSettled();
+    this.revision++;
   }
 
   private skip(reason: string, count = 1): void {

@@ -1,0 +1,8 @@
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
+
+// The package finds itself by name, because this file lies at one depth as source and at another once bundled.
+const PACKAGE_FOLDER = dirname(createRequire(import.meta.url).resolve("mispredict/package.json"));
+
+/** The built, unpacked extension. */
+export const EXTENSION_FOLDER = join(PACKAGE_FOLDER, "dist", "extension");
