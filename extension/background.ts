@@ -1,4 +1,5 @@
 import browser from "webextension-polyfill";
+import { SPIKE_MS } from "../trace/link.ts";
 import { FRAME_PORT, type Request, tabOfPanelPort } from "./ports.ts";
 import { Relay } from "./relay.ts";
 import { isEnabled, registerGrantedSites } from "./sites.ts";
@@ -15,6 +16,12 @@ browser.runtime.onConnect.addListener((port) => {
   } else if (port.name === FRAME_PORT && tab?.id !== undefined) {
     relay.addFrame(tab.id, frameId ?? 0, port);
   }
+});
+
+// The browser takes these keys before the page does, so the game never sees them.
+browser.commands.onCommand.addListener((name, tab) => {
+  if (tab?.id !== undefined)
+    relay.broadcast(tab.id, name === "drop" ? { type: "drop" } : { type: "spike", ms: SPIKE_MS });
 });
 
 // A panel has no access to permissions in Firefox.

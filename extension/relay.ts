@@ -16,7 +16,7 @@ export class Relay {
     const tab = { panel, frames: previous?.frames ?? new Map<number, Runtime.Port>() };
     this.tabs.set(tabId, tab);
     for (const frame of tab.frames.values()) command(frame, { type: "attach" });
-    panel.onMessage.addListener((sent) => tab.frames.forEach((frame) => command(frame, sent as Command)));
+    panel.onMessage.addListener((sent) => this.broadcast(tabId, sent as Command));
     panel.onDisconnect.addListener(() => {
       if (this.tabs.get(tabId) !== tab) return;
       this.tabs.delete(tabId);
@@ -25,6 +25,11 @@ export class Relay {
         frame.disconnect();
       }
     });
+  }
+
+  /** Does nothing in a tab that no panel inspects. */
+  broadcast(tabId: number, sent: Command): void {
+    this.tabs.get(tabId)?.frames.forEach((frame) => command(frame, sent));
   }
 
   addFrame(tabId: number, frame: number, port: Runtime.Port): void {

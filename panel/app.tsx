@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { DropTarget } from "./files/drop-target.tsx";
 import { FileBanners } from "./files/file-banners.tsx";
 import { Banners } from "./status/banners.tsx";
+import { ErrorBoundary } from "./status/error-boundary.tsx";
 import { SpanChip } from "./status/span-chip.tsx";
 import { Verdict } from "./status/verdict.tsx";
 import { usePanel, type ViewName } from "./store.ts";
@@ -15,7 +16,13 @@ const VIEW_ID = "view";
 
 function badgeOf(view: ViewName): ReactNode {
   const { Badge } = VIEWS[view];
-  return Badge && <Badge />;
+  return (
+    Badge && (
+      <ErrorBoundary quiet>
+        <Badge />
+      </ErrorBoundary>
+    )
+  );
 }
 
 export function App(): ReactNode {
@@ -23,6 +30,7 @@ export function App(): ReactNode {
   const showView = usePanel((state) => state.showView);
   const hasSpan = usePanel((state) => state.span !== undefined);
   const clearSpan = usePanel((state) => state.clearSpan);
+  const recording = usePanel((state) => state.recording);
   const { Body, Tools } = VIEWS[view];
   return (
     <main className="app" tabIndex={-1} onKeyDown={onEscape(hasSpan, clearSpan)}>
@@ -38,17 +46,23 @@ export function App(): ReactNode {
           onSelect={showView}
         />
         <div className="view-summary">
-          <Verdict />
+          <ErrorBoundary key={recording} quiet>
+            <Verdict />
+          </ErrorBoundary>
           <SpanChip />
         </div>
         <div className="view-tools">
-          <Tools />
+          <ErrorBoundary key={view + recording} quiet>
+            <Tools />
+          </ErrorBoundary>
         </div>
       </div>
       <FileBanners />
       <Banners />
       <div className="view" id={VIEW_ID} role="tabpanel" aria-labelledby={tabId(view)}>
-        <Body />
+        <ErrorBoundary key={view + recording}>
+          <Body />
+        </ErrorBoundary>
       </div>
       <DropTarget />
     </main>

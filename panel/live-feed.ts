@@ -44,10 +44,27 @@ export class LiveFeed implements LiveCommands {
     const runtimes = [...new Set(this.#session.pages().flatMap((page) => page.runtimes))];
     const bridge = this.#checkBridge();
     const { link, forceRewinds = false } = controls;
+    // The user's choice shows at once, without waiting for the page to confirm it.
+    const chosen = new Map(Object.entries(controls.exempt ?? {}));
+    const connections = this.#session
+      .pages()
+      .flatMap((page) => page.connections)
+      .map((each) => ({ ...each, exempt: chosen.get(each.address) ?? each.exempt }));
     const now = paused || bridge !== "answering" ? null : this.#now();
     return {
       analysis,
-      live: { site: this.#site, bridge, runtimes, paused, link, forceRewinds, canSave, now, versionProblem },
+      live: {
+        site: this.#site,
+        bridge,
+        runtimes,
+        paused,
+        link,
+        connections,
+        forceRewinds,
+        canSave,
+        now,
+        versionProblem,
+      },
     };
   }
 
@@ -59,6 +76,19 @@ export class LiveFeed implements LiveCommands {
   setLink(link: LinkSettings): void {
     this.#session.setControls({ link });
     this.#publish();
+  }
+
+  setExempt(address: string, exempt: boolean): void {
+    this.#session.setControls({ exempt: { ...this.#session.controls.exempt, [address]: exempt } });
+    this.#publish();
+  }
+
+  spike(): void {
+    this.#session.spike();
+  }
+
+  dropConnections(): void {
+    this.#session.dropConnections();
   }
 
   setForceRewinds(forceRewinds: boolean): void {

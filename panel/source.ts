@@ -1,6 +1,7 @@
 import type { AnalysisViews } from "../analysis/views.ts";
 import type { CallSite } from "../trace/events.ts";
 import type { LinkSettings } from "../trace/link.ts";
+import type { ConnectionInfo } from "../trace/protocol.ts";
 import type { Site } from "./host.ts";
 
 export interface LiveStatus {
@@ -10,6 +11,7 @@ export interface LiveStatus {
   runtimes: string[];
   paused: boolean;
   link: LinkSettings;
+  connections: ConnectionInfo[];
   forceRewinds: boolean;
   canSave: boolean;
   /** The present, on the recording's clock; null while nothing is being recorded. */
@@ -31,6 +33,9 @@ export interface Source {
 export interface LiveCommands {
   setPaused(paused: boolean): void;
   setLink(link: LinkSettings): void;
+  setExempt(address: string, exempt: boolean): void;
+  spike(): void;
+  dropConnections(): void;
   setForceRewinds(forceRewinds: boolean): void;
   clear(): void;
   save(): Promise<void>;

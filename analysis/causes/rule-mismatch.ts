@@ -123,7 +123,8 @@ class RuleMismatch implements Detector {
       ? [lab.trials.filter(moves), everyWrong.filter(moves)]
       : [lab.trials, everyWrong];
     const trigger = rankTriggers(this.entity, trials, wrong).find(
-      ({ hits, marked, contrast }) => contrast >= MIN_CONTRAST && hits >= 0.65 * marked,
+      ({ hits, marked, otherHits, contrast }) =>
+        contrast >= MIN_CONTRAST && hits >= (hits >= otherHits ? 0.65 : 0.85) * marked,
     );
     if (!trigger) return undefined;
     const hits = wrong.filter((each) => each.triggers?.includes(trigger.when));

@@ -143,6 +143,7 @@ class ServerClamp implements Detector {
     if (above < 0.75 * wrong.length || countWhere(right, passes) > 0.1 * above) return undefined;
     // A different constant also gives the server one number, but only for one number of the client's.
     const peaks = pinned.map((each) => clientPeak(measure, each));
+    if (median(peaks) < limit * (1 + CLOSE)) return undefined;
     const spread = (values: number[]): number => quantile(values, 0.9) / quantile(values, 0.1) - 1;
     const clientVaries = spread(peaks) > Math.max(0.03, 4 * spread(limits));
     const legalAtLimit = countWhere(right, (each) => Math.abs(clientPeak(measure, each) / limit - 1) < CLOSE) >= 3;

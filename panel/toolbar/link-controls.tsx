@@ -1,46 +1,42 @@
 import { useId, useRef, useState, type ReactNode } from "react";
-import { describeLink, isLinkOn, LINK_PRESETS, type LinkSettings } from "../../trace/link.ts";
+import { describeLink, isLinkOn, LINK_PRESETS, SPIKE_MS } from "../../trace/link.ts";
+import type { LiveStatus } from "../source.ts";
+import { usePanel } from "../store.ts";
+import { IconButton } from "../widgets/icon-button.tsx";
 import { Icon } from "../widgets/icon.tsx";
-import { consume, onEscape } from "../widgets/keys.ts";
-import { applySetting, CUSTOM, LINK_SETTINGS, OFF, presetName, type LinkSetting } from "./link-settings.ts";
+import { LinkBox, type LinkEditor } from "./link-box.tsx";
+import { LinkPane } from "./link-pane.tsx";
+import { CUSTOM, LINK_SETTINGS, OFF, presetName } from "./link-settings.ts";
 
-interface Props {
-  link: LinkSettings;
-  onChange(link: LinkSettings): void;
-}
-
-/** Text that has been typed but not applied. */
-interface Draft {
-  text: string;
-  problem?: string;
-}
-
-export function LinkControls({ link, onChange }: Props): ReactNode {
+export function LinkControls({ live }: { live: LiveStatus }): ReactNode {
+  const { link } = live;
   const id = useId();
+  const commands = usePanel((state) => state.commands);
   const presetSelect = useRef<HTMLSelectElement>(null);
-  const [drafts, setDrafts] = useState<Record<string, Draft | undefined>>({});
+  const [generation, setGeneration] = useState(0);
+  const [problem, setProblem] = useState<LinkEditor["problem"]>(null);
   const [choseCustom, setChoseCustom] = useState(false);
+  const [paneOpen, setPaneOpen] = useState(false);
 
-  function setDraft({ label }: LinkSetting, draft?: Draft): void {
-    setDrafts((others) => ({ ...others, [label]: draft }));
-  }
-
-  function apply(setting: LinkSetting): void {
-    const draft = drafts[setting.label];
-    if (!draft) return;
-    try {
-      onChange(applySetting(link, setting, draft.text));
-      setDraft(setting);
+  const editor: LinkEditor = {
+    link,
+    generation,
+    problem,
+    problemId: `${id}problem`,
+    onChange(changed) {
+      commands.setLink(changed);
       setChoseCustom(false);
-    } catch (error) {
-      setDraft(setting, { text: draft.text, problem: (error as Error).message });
-    }
-  }
+    },
+    onProblem: (label, message) =>
+      setProblem((shown) => (message ? { label, message } : shown?.label === label ? null : shown)),
+  };
 
   function choosePreset(name: string): void {
-    setDrafts({});
+    setGeneration(generation + 1);
+    setProblem(null);
     setChoseCustom(name === CUSTOM);
-    if (name !== CUSTOM) onChange(LINK_PRESETS.find((preset) => preset.name === name)?.settings ?? {});
+    const settings = LINK_PRESETS.find((preset) => preset.name === name)?.settings;
+    if (name !== CUSTOM) commands.setLink({ ...settings, ...(link.seed !== undefined && { seed: link.seed }) });
   }
 
   function turnOff(): void {
@@ -68,56 +64,47 @@ export function LinkControls({ link, onChange }: Props): ReactNode {
           ))}
           <option>{CUSTOM}</option>
         </select>
+        <IconButton
+          icon="spike"
+          label="Spike now"
+          hint={`Pass nothing for ${SPIKE_MS} ms (Alt+Shift+S in the game)`}
+          onClick={() => commands.spike()}
+        />
+        <IconButton
+          icon="drop"
+          label="Drop the connection"
+          hint="As a lost network would (Alt+Shift+X in the game)"
+          onClick={() => commands.dropConnections()}
+        />
       </div>
       <div className="toolbar-group" role="group" aria-label="Simulated link">
-        {LINK_SETTINGS.map((setting) => {
-          const draft = drafts[setting.label];
-          return (
-            <label key={setting.label} className="link-setting" title={setting.hint}>
-              {setting.label}
-              <input
-                aria-label={setting.label}
-                aria-invalid={draft?.problem !== undefined}
-                aria-describedby={draft?.problem && id + setting.label}
-                style={{ width: `calc(${setting.size}ch + 14px)` }}
-                placeholder={setting.placeholder}
-                spellCheck={false}
-                autoComplete="off"
-                value={draft?.text ?? setting.format(link)}
-                onChange={({ target }) => setDraft(setting, { text: target.value })}
-                onBlur={() => apply(setting)}
-                onKeyDown={(event) => {
-                  onEscape(draft !== undefined, () => setDraft(setting))(event);
-                  if (event.key !== "Enter") return;
-                  consume(event);
-                  apply(setting);
-                }}
-              />
-              {setting.unit}
-            </label>
-          );
-        })}
+        {LINK_SETTINGS.map((setting) => (
+          <LinkBox key={setting.label} setting={setting} editor={editor} />
+        ))}
+        <IconButton
+          icon="settings"
+          label="More link settings"
+          expanded={paneOpen}
+          onClick={() => setPaneOpen(!paneOpen)}
+        />
         {isLinkOn(link) && (
           <button
             type="button"
             className="chip link-on"
-            title={`The link is simulated: ${describeLink(link).join(", ")}`}
+            aria-label="Link on: turn it off"
+            title={`The link is simulated: ${describeLink(link).join(", ")}. Click to turn it off.`}
             onClick={turnOff}
           >
-            <Icon name="warning" /> Link on<span className="chip-action">Turn off</span>
+            <Icon name="warning" /> Link on <Icon name="close" />
           </button>
         )}
       </div>
-      {LINK_SETTINGS.map(({ label }) => {
-        const problem = drafts[label]?.problem;
-        return (
-          problem && (
-            <p key={label} id={id + label} className="link-problem" role="alert">
-              <Icon name="warning" /> {problem} The link is unchanged.
-            </p>
-          )
-        );
-      })}
+      {paneOpen && <LinkPane editor={editor} connections={live.connections} />}
+      {problem && (
+        <p id={editor.problemId} className="link-problem" role="alert">
+          <Icon name="warning" /> {problem.message} The link is unchanged.
+        </p>
+      )}
     </>
   );
 }

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { LINK_PRESETS } from "../../trace/link.ts";
-import { applySetting, LINK_SETTINGS, presetName } from "./link-settings.ts";
+import { applySetting, LINK_SETTINGS, oneWaySetting, presetName } from "./link-settings.ts";
 
 const setting = (label: string) => LINK_SETTINGS.find((candidate) => candidate.label === label)!;
 
@@ -17,4 +17,10 @@ test.each(["-1", "fast", "1e3", "0x10", "10001", "1,5"])("a latency of %j is ref
 test("settings are named after the preset that they equal", () => {
   for (const { name, settings } of LINK_PRESETS) expect(presetName({ ...settings })).toBe(name);
   expect([presetName({}), presetName({ latency: 7 })]).toEqual(["Off", "Custom"]);
+});
+
+test("a direction's zero is kept, and its empty box hands it back to the link", () => {
+  const upLoss = oneWaySetting("up", "loss");
+  expect(applySetting({ loss: 5 }, upLoss, "0%")).toStrictEqual({ loss: 5, up: { loss: 0 } });
+  expect(applySetting({ loss: 5, up: { loss: 0 } }, upLoss, "")).toStrictEqual({ loss: 5 });
 });

@@ -40,7 +40,7 @@ export function Toolbar(): ReactNode {
         {live?.paused && <span className="chip">Paused</span>}
       </div>
       {file && <OpenedFile name={file.name} />}
-      {live && <LinkControls link={live.link} onChange={(link) => commands.setLink(link)} />}
+      {live && <LinkControls live={live} />}
     </div>
   );
 }
