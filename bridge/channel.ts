@@ -21,7 +21,10 @@ const UNANSWERED_LIMIT = 6;
 
 export interface ChannelOwner {
   describe(): Pick<StatusMessage, "runtimes" | "sockets" | "connections">;
-  apply(controls: Controls): void;
+  /** Says whether the status has changed, so that the host should hear it at once. */
+  apply(controls: Controls): boolean;
+  spike(ms: number): void;
+  drop(): void;
 }
 
 /** The bridge's end of the conversation with a host. It is silent until a host attaches. */
@@ -57,10 +60,13 @@ export class Channel {
         return this.release();
       case "lease":
         this.unanswered = 0;
-        this.owner.apply(command.controls);
         // A lease that comes after the bridge gave up must be watched like any other.
-        if (this.timer === undefined) this.sendStatus();
+        if (this.owner.apply(command.controls) || this.timer === undefined) this.sendStatus();
         return;
+      case "spike":
+        return this.owner.spike(command.ms);
+      case "drop":
+        return this.owner.drop();
       case "say":
         // The text holds the game's field names, in which a % must not be read as a format.
         if (command.page === this.page) warn("%s", command.text);

@@ -32,11 +32,14 @@ function install(): void {
   for (const runtime of RUNTIMES) guarded(recorder, runtime.name, () => runtime.watch?.(host))();
 
   new Channel(recorder, {
-    describe: () => ({ runtimes: [...found], sockets: link.openConnections, connections: [] }),
+    describe: () => ({ runtimes: [...found], ...link.describe() }),
     apply(controls) {
       host.forceRewinds = controls.forceRewinds === true;
       link.configure(controls.link);
+      return link.setExemptions(controls.exempt ?? {});
     },
+    spike: (ms) => link.spike(ms),
+    drop: () => link.drop(),
   });
 
   const noteLoad = (): void => recorder.record({ type: "load", t: now(), url: location.href.slice(0, LIMITS.text) });

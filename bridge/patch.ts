@@ -53,3 +53,12 @@ export function watchConstructor<Instance extends object>(
   Object.defineProperty(native.prototype, "constructor", { value: watched });
   scope[name] = watched;
 }
+
+/** Reads a property as the browser gives it, whatever is later put around its getter. */
+export function nativeGetter<Owner extends object, Key extends keyof Owner>(
+  prototype: Owner,
+  key: Key,
+): (self: Owner) => Owner[Key] {
+  const get = Object.getOwnPropertyDescriptor(prototype, key)?.get as () => Owner[Key];
+  return (self) => get.call(self);
+}

@@ -1,12 +1,21 @@
 import { clearTimer, now, setTimer } from "../natives.ts";
 import type { LaneClock } from "./lane.ts";
+import { Queue } from "./queue.ts";
+
+type WaitAsync = (cells: Int32Array, index: number, value: number, ms: number) => { value: Promise<string> | string };
 
 const NativeMessageChannel = MessageChannel;
+const { waitAsync } = Atomics as { waitAsync?: WaitAsync };
+/** Timers fire late, so the last of a wait is spent going round the message port. */
+const EARLY_MS = 0.4;
+/** Browsers let a long timer slip by several ms to save power, so a long wait ends with a short one. */
+const LAST_LEG_MS = 12;
 
-/** Real time. What is already due goes through a message port, since nested timers are clamped to 4 ms each. */
+/** Real time, in a hidden tab too. What is due goes through a message port, which is neither clamped nor throttled. */
 export function pageClock(): LaneClock {
-  const due: { run?: () => void }[] = [];
+  const due = new Queue<{ run?: () => void }>();
   let port: MessagePort | undefined;
+  let sleep: ((ms: number, wake: () => void) => void) | undefined;
 
   function openPort(): MessagePort {
     const { port1, port2 } = new NativeMessageChannel();
@@ -17,15 +26,43 @@ export function pageClock(): LaneClock {
   return {
     now,
     after(ms, run) {
-      if (ms > 0) {
-        // Timers drop the fraction, so a wait under a millisecond would otherwise be asked for again and again.
-        const timer = setTimer(run, Math.ceil(ms));
-        return () => clearTimer(timer);
-      }
       const task: { run?: () => void } = { run };
-      due.push(task);
-      (port ??= openPort()).postMessage(null);
-      return () => (task.run = undefined);
+      let timer: unknown;
+      let posted = false;
+      const post = (): void => {
+        if (posted || !task.run) return;
+        posted = true;
+        clearTimer(timer);
+        due.push(task);
+        (port ??= openPort()).postMessage(null);
+      };
+      if (ms > EARLY_MS) {
+        const aim = ms > 2 * LAST_LEG_MS ? ms - LAST_LEG_MS : ms - EARLY_MS;
+        timer = setTimer(post, Math.round(aim));
+        (sleep ??= unthrottledSleep())(aim, post);
+      } else post();
+      return () => {
+        task.run = undefined;
+        clearTimer(timer);
+      };
     },
   };
+}
+
+/**
+ * A hidden tab's timers fire once a second, but a wait on shared memory times out when asked. WebAssembly hands out
+ * such memory without cross-origin isolation, and compiles nothing for it, so no CSP objects.
+ */
+function unthrottledSleep(): (ms: number, wake: () => void) => void {
+  try {
+    const cells = new Int32Array(new WebAssembly.Memory({ initial: 1, maximum: 1, shared: true }).buffer);
+    const wait = waitAsync as WaitAsync;
+    wait(cells, 0, 0, 0);
+    return (ms, wake) => {
+      const { value } = wait(cells, 0, 0, ms);
+      if (typeof value !== "string") void value.then(wake);
+    };
+  } catch {
+    return () => {};
+  }
 }

@@ -1,78 +1,202 @@
-import type { LinkModel, StallWindow } from "./model.ts";
+import type { Direction } from "../../trace/link.ts";
+import { type Dice, NO_ROLL, type Roll } from "./dice.ts";
+import type { LinkModel, StallWindow, Wire } from "./model.ts";
+import { Queue } from "./queue.ts";
+
+export const LANE_LIMITS = { messages: 10_000, bytes: 8 * 1024 * 1024 } as const;
 
 export interface LaneClock {
   now(): number;
-  /** Runs `run` in a task of its own, no sooner than `ms` from now. Gives a function that cancels it. */
+  /** Runs `run` in a task of its own, about `ms` from now and possibly early. Gives a function that cancels it. */
   after(ms: number, run: () => void): () => void;
 }
+
+/** What all the lanes of a frame share. */
+export interface Network {
+  model: LinkModel;
+  clock: LaneClock;
+  onStall(stall: StallWindow): void;
+  /** Counts a message that was not treated as the settings ask. */
+  skip(reason: string): void;
+}
+
+/** What a channel promises, in RTCDataChannel's terms. With neither limit it is reliable. */
+export interface Guarantees {
+  ordered: boolean;
+  maxRetransmits?: number | null;
+  maxPacketLifeTime?: number | null;
+}
+
+export const RELIABLE: Guarantees = { ordered: true };
+export const DATAGRAMS: Guarantees = { ordered: false, maxRetransmits: 0 };
 
 /** If it gives a promise, everything behind it waits for that. */
 export type Delivery = () => Promise<void> | void;
 
 interface Held {
-  sentAt: number;
+  /** Undefined for a signal, such as a close. */
+  wire?: Wire;
+  leavesAt: number;
+  bytes: number;
   luck: number;
+  resent: boolean;
   deliver: Delivery;
 }
 
-/** One direction of one connection: a queue that keeps its order through every change of the settings. */
+const FULL = `The link's queue was full (${LANE_LIMITS.messages} messages or ${LANE_LIMITS.bytes / 2 ** 20} MiB)`;
+
+/** One direction of one channel. Delays follow the current settings, so a change applies to messages in flight too. */
 export class Lane {
-  private readonly held: Held[] = [];
+  private readonly held = new Queue<Held>();
+  private bytes = 0;
   private cancelWake: (() => void) | undefined;
   private delivering = false;
 
   constructor(
-    private readonly model: LinkModel,
-    private readonly clock: LaneClock,
-    private readonly random: () => number,
-    private readonly onStall: (stall: StallWindow) => void,
+    private readonly network: Network,
+    private readonly owner: { readonly exempt: boolean },
+    readonly direction: Direction,
+    private readonly dice: Dice,
+    private readonly guarantees: Guarantees,
   ) {}
 
-  /** Whether a message may skip the lane: the link is off, and nothing is ahead of it. */
+  get length(): number {
+    return this.held.length;
+  }
+
+  /** Whether a message may skip the lane: nothing slows it, and nothing is ahead of it. */
   get clear(): boolean {
-    return !this.model.on && this.held.length === 0 && !this.delivering;
+    if (this.held.length > 0 || this.delivering) return false;
+    const { model, clock } = this.network;
+    if (model.spike && clock.now() >= model.spike.until) model.spike = undefined;
+    return this.owner.exempt || (!model.on && !model.spike);
   }
 
-  hold(deliver: Delivery): void {
-    this.held.push({ sentAt: this.clock.now(), luck: 2 * this.random() - 1, deliver });
-    if (this.held.length === 1) this.reschedule();
+  /** Calls `deliver` when the message arrives, or else `onLost`. */
+  hold(bytes: number, deliver: Delivery, onLost?: () => void): void {
+    const { model, clock } = this.network;
+    const { exempt } = this.owner;
+    const roll = model.on && !exempt ? this.dice.roll() : NO_ROLL;
+    if (this.resends() < Infinity && this.overflows(1, bytes)) {
+      this.network.skip(`${FULL}, so an unreliable message was dropped`);
+      return onLost?.();
+    }
+    const t = clock.now();
+    const wire = exempt ? { freeAt: t, replacedAt: t } : model.transmit(this.direction, bytes, t);
+    const dropped = this.isDropped(roll);
+    const arrival = dropped ? onLost : deliver;
+    if (!arrival) return;
+    this.add({ wire, leavesAt: wire.freeAt, bytes, luck: roll.luck, resent: roll.lost && !dropped, deliver: arrival });
+    // A game that sends in a loop gives the timer no turn.
+    if (!this.delivering && this.overflows(0, 0)) this.wake();
   }
 
-  /** Delays are worked out from the current settings, so a change applies to messages in flight too. */
-  reschedule(): void {
-    this.cancelWake?.();
-    this.cancelWake = undefined;
-    if (this.held.length > 0 && !this.delivering) this.cancelWake = this.clock.after(this.wait(), () => this.wake());
+  /** Runs `signal` one delay from now, behind all that is held. It is never lost, and uses up none of the seed. */
+  after(signal: Delivery): void {
+    this.add({ leavesAt: this.network.clock.now(), bytes: 0, luck: 0, resent: false, deliver: signal });
+  }
+
+  /** To be called when the settings have changed. */
+  retime(): void {
+    if (!this.guarantees.ordered) {
+      const ranked = this.held.takeAll().map((held) => ({ held, rank: this.rank(held) }));
+      for (const { held } of ranked.sort((a, b) => a.rank - b.rank)) this.held.push(held);
+    }
+    this.reschedule();
   }
 
   flush(): void {
-    for (const { deliver } of this.held.splice(0)) void deliver();
+    for (const { deliver } of this.takeAll()) void this.attempt(deliver);
+  }
+
+  discard(): void {
+    this.takeAll();
+  }
+
+  private takeAll(): Held[] {
+    const all = this.held.takeAll();
+    for (const held of all) this.forget(held);
+    return all;
+  }
+
+  private forget({ wire, leavesAt, bytes }: Held): void {
+    const { model, clock } = this.network;
+    this.bytes -= bytes;
+    if (wire?.replacedAt === Infinity && leavesAt > clock.now()) model.refund(this.direction, bytes);
+  }
+
+  private add(held: Held): void {
+    if (this.guarantees.ordered) this.held.push(held);
+    else this.held.insert(held, (other) => this.rank(other));
+    this.bytes += held.bytes;
+    // Where timers are throttled, a new message is a chance to notice that an earlier one is due.
+    if (this.held.first === held || this.dueAt(this.held.first as Held) < this.network.clock.now()) this.reschedule();
+  }
+
+  private resends(): number {
+    const { maxRetransmits, maxPacketLifeTime } = this.guarantees;
+    return maxRetransmits ?? Math.floor((maxPacketLifeTime ?? Infinity) / this.network.model.resendMs);
+  }
+
+  private isDropped({ lost, resendLuck }: Roll): boolean {
+    const resends = this.resends();
+    return lost && resends < Infinity && resendLuck < this.network.model.lossRate(this.direction) ** resends;
+  }
+
+  /** One message alone may be of any size. */
+  private overflows(moreMessages: number, moreBytes: number): boolean {
+    const messages = this.held.length + moreMessages;
+    return messages > LANE_LIMITS.messages || (messages > 1 && this.bytes + moreBytes > LANE_LIMITS.bytes);
+  }
+
+  private rank(held: Held): number {
+    return held.wire ? this.dueAt(held) : Number.MAX_VALUE;
+  }
+
+  private dueAt({ wire, leavesAt, luck, resent }: Held): number {
+    const { model } = this.network;
+    const resend = resent && model.lossRate(this.direction) > 0 ? model.resendMs : 0;
+    return Math.min(leavesAt, wire?.replacedAt ?? Infinity) + model.delay(this.direction, luck) + resend;
   }
 
   private wait(): number {
-    const { sentAt, luck } = this.held[0] as Held;
-    const t = this.clock.now();
-    const remaining = sentAt + this.model.delay(luck) - t;
+    if (this.owner.exempt || this.overflows(0, 0)) return 0;
+    const t = this.network.clock.now();
+    const remaining = this.dueAt(this.held.first as Held) - t;
     if (remaining > 0) return remaining;
-    const stall = this.model.stallAt(t);
-    if (stall) this.onStall(stall);
+    const stall = this.network.model.stallAt(t);
+    if (stall) this.network.onStall(stall);
     return stall ? stall.until - t : 0;
+  }
+
+  private reschedule(): void {
+    this.cancelWake?.();
+    this.cancelWake = undefined;
+    if (this.held.length === 0 || this.delivering) return;
+    this.cancelWake = this.network.clock.after(this.wait(), () => this.wake());
   }
 
   /** One message a task, as natively: a game that awaits one message must be listening again before the next. */
   private wake(): void {
-    if (this.held.length === 0 || this.wait() > 0) return this.reschedule();
+    if (this.delivering || this.held.length === 0 || this.wait() > 0) return this.reschedule();
+    if (this.overflows(0, 0)) this.network.skip(`${FULL}, so a message was delivered early`);
+    const held = this.held.shift() as Held;
+    this.forget(held);
     this.delivering = true;
     const done = (): void => {
       this.delivering = false;
       this.reschedule();
     };
-    let pending: Promise<void> | void = undefined;
+    const pending = this.attempt(held.deliver);
+    if (pending) pending.then(done, done);
+    else done();
+  }
+
+  private attempt(deliver: Delivery): Promise<void> | void {
     try {
-      pending = (this.held.shift() as Held).deliver();
-    } finally {
-      if (pending) pending.then(done, done);
-      else done();
+      return deliver();
+    } catch {
+      this.network.skip("The browser refused a message that the link had held");
     }
   }
 }

@@ -1,56 +1,90 @@
-import type { LinkSettings } from "../../trace/link.ts";
+import { type Direction, LINK_LIMITS, type LinkSettings } from "../../trace/link.ts";
+import { type ConnectionInfo, MAX_LISTED_CONNECTIONS } from "../../trace/protocol.ts";
+import { guarded } from "../guard.ts";
 import { now, toJson } from "../natives.ts";
 import type { Recorder } from "../recorder.ts";
+import { cut, MAX_NAME } from "../text.ts";
 import { pageClock } from "./clock.ts";
-import { Lane } from "./lane.ts";
-import { type Direction, LinkModel, type StallWindow } from "./model.ts";
-
-export type Lanes = Record<Direction, Lane>;
-
-const { random } = Math;
+import { Connection } from "./connection.ts";
+import type { Network } from "./lane.ts";
+import { LinkModel, type StallWindow } from "./model.ts";
 
 /** The simulated network of one frame, shared by every transport. */
 export class Link {
-  private readonly model = new LinkModel();
-  private readonly clock = pageClock();
-  private readonly connections = new Set<Lanes>();
+  private readonly network: Network = {
+    model: new LinkModel(),
+    clock: pageClock(),
+    onStall: (stall) => this.noteStall(stall),
+    skip: (reason) => this.recorder.skip(reason),
+  };
+  private readonly connections = new Set<Connection>();
+  private exemptions: Record<string, boolean> = {};
   private settingsJson = "{}";
   private lastStall: number | undefined;
   private traffic = noTraffic();
 
   constructor(private readonly recorder: Recorder) {}
 
-  get openConnections(): number {
-    return this.connections.size;
+  describe(): { sockets: number; connections: ConnectionInfo[] } {
+    const all = [...this.connections];
+    return {
+      sockets: all.filter(({ exempt, hotReload }) => !(exempt && hotReload)).length,
+      connections: all.slice(0, MAX_LISTED_CONNECTIONS).map((connection) => connection.describe()),
+    };
   }
 
   configure(settings: LinkSettings): void {
     const json = toJson(settings);
     if (json === this.settingsJson) return;
     const t = now();
-    this.model.configure(settings, t);
+    this.network.model.configure(settings, t);
     this.settingsJson = json;
     this.recorder.record({ type: "link", t, settings });
-    for (const { up, down } of this.connections) {
-      up.reschedule();
-      down.reschedule();
-    }
+    for (const connection of this.connections) connection.retime();
   }
 
-  open(): Lanes {
-    const lane = (): Lane => new Lane(this.model, this.clock, random, (stall) => this.noteStall(stall));
-    const lanes = { up: lane(), down: lane() };
-    this.connections.add(lanes);
-    return lanes;
+  /** Says whether any connection changed. */
+  setExemptions(byAddress: Record<string, boolean>): boolean {
+    this.exemptions = byAddress;
+    return [...this.connections].filter((connection) => this.applyExemption(connection)).length > 0;
   }
 
-  close(lanes: Lanes): void {
-    this.connections.delete(lanes);
+  spike(ms: number): void {
+    if (!(ms > 0)) return;
+    const { model } = this.network;
+    const from = now();
+    model.spike = { from, until: Math.max(from + Math.min(ms, LINK_LIMITS.stallMs), model.spike?.until ?? 0) };
+    this.noteStall(model.spike);
+  }
+
+  drop(): void {
+    // A copy, since a game may reconnect from inside its close handler.
+    for (const { exempt, drop } of [...this.connections]) if (!exempt) this.guarded(drop)();
+  }
+
+  open(kind: ConnectionInfo["kind"], address: string, drop: () => void): Connection {
+    const connection = new Connection(this.network, kind, cut(address, MAX_NAME), drop);
+    this.applyExemption(connection);
+    this.connections.add(connection);
+    return connection;
+  }
+
+  markHotReload(connection: Connection): void {
+    connection.hotReload = true;
+    this.applyExemption(connection);
+  }
+
+  close(connection: Connection): void {
+    this.connections.delete(connection);
   }
 
   /** The page is going away, and what it sent must still leave. */
   flushUplink(): void {
-    for (const { up } of this.connections) up.flush();
+    for (const connection of this.connections) for (const lane of connection.lanesGoing("up")) lane.flush();
+  }
+
+  guarded<Args extends unknown[]>(run: (...args: Args) => void): (...args: Args) => void {
+    return guarded(this.recorder, "The link", run);
   }
 
   count(direction: Direction, bytes: number): void {
@@ -63,6 +97,15 @@ export class Link {
       traffic.messagesDown++;
       traffic.bytesDown += bytes;
     }
+  }
+
+  private applyExemption(connection: Connection): boolean {
+    const chosen = this.exemptions[connection.address];
+    const exempt = typeof chosen === "boolean" ? chosen : connection.hotReload;
+    if (exempt === connection.exempt) return false;
+    connection.exempt = exempt;
+    connection.retime();
+    return true;
   }
 
   private recordTraffic(): void {

@@ -1,124 +1,59 @@
-import { watchConstructor, wrapGetter, wrapMethod } from "../patch.ts";
+import { nativeGetter, watchConstructor, wrapGetter, wrapMethod } from "../patch.ts";
 import { isHotReloadAddress, isHotReloadGreeting } from "./dev-servers.ts";
-import type { Lanes, Link } from "./link.ts";
-import { byteLength, copyOf, type Payload, toPayload } from "./payload.ts";
+import type { Link } from "./link.ts";
+import { byteLength, toPayload, withoutQuery } from "./payload.ts";
+import { Route } from "./route.ts";
 
-const OPEN = 1;
-const CLOSING = 2;
-const CLOSED = 3;
+const STATES = { open: 1, closing: 2, closed: 3 } as const;
+const ABNORMAL_CLOSURE = 1006;
 
-/** What the game has been told of a socket, which lags the real one by the link's delay. */
-interface Route {
-  lanes: Lanes;
-  opened: boolean;
-  closeCalled: boolean;
-  ended: boolean;
-  heldBytes: number;
-}
-
-/** Sockets stay native objects: sends are held in the prototype's methods, and events by a listener that is first in line. */
 export function routeWebSockets(link: Link): void {
   const { prototype } = WebSocket;
   const routes = new WeakMap<WebSocket, Route>();
-  const nativeState = Object.getOwnPropertyDescriptor(prototype, "readyState")?.get as () => number;
+  const realState = nativeGetter(prototype, "readyState");
+  const realClose = prototype.close;
 
-  watchConstructor<WebSocket>("WebSocket", (socket, [, protocols]) => {
-    if (isHotReloadAddress(socket.url, protocols)) return;
-    const route = { lanes: link.open(), opened: false, closeCalled: false, ended: false, heldBytes: 0 };
+  function adopt(socket: WebSocket, [, protocols]: unknown[]): void {
+    const route: Route = new Route(link, socket, {
+      kind: "WebSocket",
+      address: withoutQuery(socket.url),
+      isReallyOpen: () => realState(socket) === STATES.open,
+      // With no code, a server cannot take it for a player who chose to leave, and keeps the seat.
+      reallyClose: () => realClose.call(socket),
+      lostEvent: () => new CloseEvent("close", { code: ABNORMAL_CLOSURE, wasClean: false }),
+      onFirstMessage: (data) => isHotReloadGreeting(data) && link.markHotReload(route.connection),
+    });
     routes.set(socket, route);
-    holdEvents(socket, route, link, () => routes.delete(socket));
-  });
+    if (isHotReloadAddress(socket.url, protocols)) link.markHotReload(route.connection);
+  }
+
+  watchConstructor("WebSocket", link.guarded(adopt));
 
   wrapMethod(prototype, "send", (send, socket, args) => {
     const route = routes.get(socket);
-    if (!route?.opened || route.ended || args.length < 1) return Reflect.apply(send, socket, args);
+    if (!route || route.phase === "connecting" || args.length < 1) return Reflect.apply(send, socket, args);
     const data = toPayload(args[0]);
-    const bytes = byteLength(data);
-    if (route.closeCalled && nativeState.call(socket) === OPEN) {
-      route.heldBytes += bytes;
-      return;
-    }
-    link.count("up", bytes);
-    if (route.lanes.up.clear) return send.call(socket, data);
-    const copy = copyOf(data);
-    route.heldBytes += bytes;
-    route.lanes.up.hold(() => {
-      route.heldBytes -= bytes;
-      if (nativeState.call(socket) === OPEN) send.call(socket, copy);
-    });
+    if (route.phase === "open") route.send(data, send);
+    // A closing socket counts what it is given, and sends none of it.
+    else if (realState(socket) === STATES.open) route.heldBytes += byteLength(data);
+    else send.call(socket, data);
   });
 
   wrapMethod(prototype, "close", (close, socket, args) => {
     const route = routes.get(socket);
-    if (!route?.opened || route.lanes.up.clear || !isValidClose(...args)) Reflect.apply(close, socket, args);
-    else route.lanes.up.hold(() => Reflect.apply(close, socket, args));
-    if (route) route.closeCalled = true;
+    const nativeClose = (): void => Reflect.apply(close, socket, args);
+    if (route && isValidClose(...args)) route.close(nativeClose);
+    else nativeClose();
   });
 
   wrapGetter(prototype, "readyState", (socket, state) => {
     const route = routes.get(socket);
-    if (!route?.opened || route.ended) return state;
-    if (route.closeCalled) return CLOSING;
-    return route.lanes.down.clear && state !== CLOSED ? state : OPEN;
+    if (!route || route.phase === "connecting") return state;
+    // No event tells of a close that the server has begun.
+    return route.phase === "open" && route.down.clear ? state : STATES[route.phase];
   });
 
   wrapGetter(prototype, "bufferedAmount", (socket, bytes) => bytes + (routes.get(socket)?.heldBytes ?? 0));
-}
-
-function holdEvents(socket: WebSocket, route: Route, link: Link, forget: () => void): void {
-  const { lanes } = route;
-  let firstMessage = true;
-
-  function listen<Type extends keyof WebSocketEventMap>(
-    type: Type,
-    listener: (event: WebSocketEventMap[Type]) => void,
-  ): void {
-    // Held events are dispatched again from script, so only the browser's own are trusted.
-    const ifNative = (event: Event): unknown => event.isTrusted && listener(event as WebSocketEventMap[Type]);
-    EventTarget.prototype.addEventListener.call(socket, type, ifNative, { capture: true });
-  }
-
-  function arrive(data: Payload, origin: string): void {
-    // A browser drops what arrives after close() was called.
-    if (!route.closeCalled) socket.dispatchEvent(new MessageEvent("message", { data, origin }));
-  }
-
-  function end(event: Event): void {
-    const finish = (): void => {
-      route.ended = true;
-      link.close(lanes);
-    };
-    if (lanes.down.clear || !route.opened) return finish();
-    event.stopImmediatePropagation();
-    lanes.down.hold(() => {
-      finish();
-      socket.dispatchEvent(event instanceof CloseEvent ? new CloseEvent("close", event) : new Event(event.type));
-    });
-  }
-
-  listen("open", () => (route.opened = true));
-  listen("error", end);
-  listen("close", end);
-  listen("message", (event) => {
-    const { data, origin } = event as MessageEvent<Payload>;
-    if (firstMessage && isHotReloadGreeting(data)) {
-      route.opened = false;
-      link.close(lanes);
-      forget();
-    }
-    firstMessage = false;
-    if (!route.opened) return;
-    if (lanes.down.clear && !route.closeCalled) return link.count("down", byteLength(data));
-    event.stopImmediatePropagation();
-    lanes.down.hold(() => {
-      link.count("down", byteLength(data));
-      // The binaryType that counts is the one set when the message reaches the game.
-      if (data instanceof Blob && socket.binaryType === "arraybuffer") {
-        return data.arrayBuffer().then((bytes) => arrive(bytes, origin));
-      }
-      arrive(data instanceof ArrayBuffer && socket.binaryType === "blob" ? new Blob([data]) : data, origin);
-    });
-  });
 }
 
 /** An invalid call goes straight to the browser, which throws its own error at the caller. */
