@@ -160,6 +160,11 @@ describe("what the game declares", () => {
 describe("with less data", () => {
   const withoutBefore = (scenario) => play("platformer", [scenario]).map((line) => ({ ...line, before: undefined }));
 
+  test("a frame time that is not reported is inferred", () => {
+    const lines = play("platformer", ["variable-timestep"]).map((line) => ({ ...line, dt: undefined }));
+    expect(faults(lines)).toEqual(["variable-timestep"]);
+  });
+
   test("it says what could not be checked, and names the rivals", () => {
     const analysis = analyse(withoutBefore("rule-mismatch/movement"));
     expect(analysis.unchecked()[0].causes).toEqual(["not-rewound", "outside-write", "hidden-state"]);

@@ -8,7 +8,7 @@ import type { Result } from "../history.ts";
 import { numberAt, same } from "../rows.ts";
 
 const MIN_RESULTS = 8;
-const MIN_MS = 1000;
+const MIN_MS = 500;
 /** An error below this share of a field's usual change is one that a client may choose to live with. */
 const NEGLIGIBLE = 0.05;
 

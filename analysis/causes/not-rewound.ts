@@ -42,6 +42,8 @@ class NotRewound implements Detector {
         same(wanted, last.state[field])
       )
         continue;
+      // After a correction, the client's own past is no guide to what the field should be.
+      if (!sent && reconciliation.result?.wrong.length !== 0) continue;
       const known = this.records.get(field);
       if (!same(value, last.state[field])) {
         if (known) this.restored(field, known);

@@ -37,7 +37,7 @@ class VariableTimestep implements Detector {
   }
 
   review(lab: Lab): boolean {
-    const evidence = this.errorFollowsDt(lab) ?? this.motionFollowsClock(lab);
+    const evidence = this.errorFollowsDt(lab) ?? this.motionFollowsClock(lab) ?? this.errorFollowsPace(lab);
     if (!evidence) return false;
     this.evidence = evidence;
     this.confirmedAt = Math.max(this.confirmedAt, lab.open.at(-1)?.t ?? 0);
@@ -91,6 +91,37 @@ class VariableTimestep implements Detector {
         `dt varies from ${figure(quantile(all, 0))} to ${figure(quantile(all, 1))} ms, and the error in ${this.entity.table.nameOf(field)} ` +
         `follows it (correlation ${figure(r, 2)} over ${spans.length} results): the longer the step, the further the client runs ahead.`
       );
+    }
+    return undefined;
+  }
+
+  /** With no dt reported, a position's change over its velocity is the dt that the step used. */
+  private errorFollowsPace(lab: Lab): string | undefined {
+    if (this.reported || lab.wrong.length < Math.max(2 * MIN_SPANS, 0.4 * lab.trials.length)) return undefined;
+    const { integrations, table } = this.entity;
+    const sample = lab.wrong.slice(-100);
+    for (const field of new Set(sample.flatMap(({ open }) => open).slice(0, 200))) {
+      for (let source = 0; source < Math.min(MAX_FIELDS, table.names.length) && !integrations.of(field); source++) {
+        const spans = sample
+          .map((each) => {
+            const speeds = sum(each.steps.map(({ state }) => numberAt(state, source)));
+            return { dt: each.clientChange(field) / speeds, serverDt: each.serverChange(field) / speeds };
+          })
+          .filter(({ dt }) => dt > 0 && dt < Infinity);
+        const spread = (read: (span: (typeof spans)[number]) => number): number =>
+          quantile(spans.map(read), 0.75) / quantile(spans.map(read), 0.25) - 1;
+        const [client, server] = [spread(({ dt }) => dt), spread(({ serverDt }) => serverDt)];
+        if (
+          source === field ||
+          spans.length < 2 * MIN_SPANS ||
+          !(client > 0.02 && client < 1 && server >= 0 && server < client / 3)
+        )
+          continue;
+        return (
+          `The client moves ${table.nameOf(field)} by ${table.nameOf(source)} times a step that varies by ${figure(100 * client, 2)}%, ` +
+          `where the server's varies by ${figure(100 * server, 2)}%, over ${spans.length} results.`
+        );
+      }
     }
     return undefined;
   }

@@ -15,6 +15,8 @@ const MAX_FIELDS = 12;
 const NEED_BEFORE = ["not-rewound", "outside-write", "hidden-state"];
 const SUPPLY_BEFORE = 'Record "before" with each step, and this check runs.';
 
+const SUPPLY_INPUT = "Record each step's input, and this check runs.";
+
 type Hook = Exclude<keyof Detector, "finding">;
 
 /** Runs every cause's detector on one entity, and turns what they say into findings. */
@@ -120,8 +122,7 @@ export class Diagnosis implements EntityObserver {
         'The steps do not say what they started from, so these bugs would pass for others. Record "before" with each step.';
       gaps.unshift({ causes: NEED_BEFORE, reason });
     }
-    if (withInput === 0)
-      gaps.push({ causes: ["ack-offset"], reason: "No inputs were recorded. Pass each step's input." });
+    if (withInput === 0) gaps.push({ causes: ["ack-offset"], reason: `No inputs were recorded. ${SUPPLY_INPUT}` });
     return gaps.map((gap) => ({ entity: this.entity.id, ...gap }));
   }
 
@@ -151,6 +152,7 @@ export class Diagnosis implements EntityObserver {
       corrections: claimed.count,
       rivals: [
         ...(draft.rivals ?? []),
+        ...(cause.inferred && this.steps.withInput === 0 ? [{ cause: "ack-offset", test: SUPPLY_INPUT }] : []),
         ...(blind ? NEED_BEFORE.map((rival) => ({ cause: rival, test: SUPPLY_BEFORE })) : []),
       ],
       site: draft.site,

@@ -41,6 +41,9 @@ export function fitErrors(entity: Entity, field: number, spans: Experiment[]): {
     kept = kept.filter((_each, index) => (sizes[index] as number) <= worst);
   }
   if (!(median(misses()) < 0.25 * median(kept.map(error).map(Math.abs)))) return undefined;
+  const sizeOf: Feature = (each) => Math.abs(change(each)) / each.steps.length;
+  const ordinary = 3 * median(kept.map(sizeOf));
+  kept = kept.filter((each) => sizeOf(each) <= ordinary);
   const [pushes, excesses] = [unexplained(change, drag), unexplained(error, drag)];
   if (!(Math.abs(correlation(pushes, excesses)) > 0.8)) return {};
   return { gain: median(excesses.map((excess, index) => excess / (pushes[index] as number)).filter(Number.isFinite)) };
