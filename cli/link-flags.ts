@@ -68,7 +68,7 @@ function defined<Settings extends object>(settings: Settings): Partial<Settings>
   return Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined)) as Partial<Settings>;
 }
 
-function parseStallFlag(text: string): Stall {
+export function parseStallFlag(text: string): Stall {
   try {
     return parseStall(text);
   } catch (error) {

@@ -3,6 +3,10 @@ import { Command, CommanderError } from "commander";
 import project from "../package.json" with { type: "json" };
 import { InputError } from "../trace/schema.ts";
 import { addAnalyze } from "./commands/analyze.ts";
+import { addCompare } from "./commands/compare.ts";
+import { addExtension } from "./commands/extension.ts";
+import { addRun } from "./commands/run.ts";
+import { addSweep } from "./commands/sweep.ts";
 import { EXIT } from "./exit.ts";
 import { complain } from "./output/print.ts";
 
@@ -19,6 +23,10 @@ const program = new Command("mispredict")
   .showHelpAfterError("Add --help for usage.")
   .exitOverride();
 addAnalyze(program);
+addRun(program);
+addSweep(program);
+addCompare(program);
+addExtension(program);
 
 // Nothing calls process.exit, which would cut off output that a pipe has not taken yet.
 try {

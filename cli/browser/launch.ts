@@ -1,7 +1,7 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { chromium, type BrowserContext } from "playwright-core";
+import { chromium, type Browser, type BrowserContext } from "playwright-core";
 import { browserSession, devToolsPreferences, exposeDevToolsPages, type DevToolsLook } from "./devtools.ts";
 import { ensureBrowser, isRoot } from "./install.ts";
 
@@ -78,4 +78,18 @@ export async function launchBrowser(options: LaunchOptions = {}): Promise<Launch
     await close();
     throw error;
   }
+}
+
+/** Starts Chrome or Chromium with no extension and no page. Closing it deletes its profile. */
+export function launchBareBrowser({ headless }: { headless: boolean }): Promise<Browser> {
+  return chromium.launch({
+    executablePath: ensureBrowser(),
+    headless,
+    chromiumSandbox: !isRoot(),
+    // The caller has a recording to take from the pages before they go.
+    handleSIGINT: false,
+    handleSIGTERM: false,
+    handleSIGHUP: false,
+    args: QUIET,
+  });
 }

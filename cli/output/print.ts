@@ -1,7 +1,7 @@
 import { reportOf, whyNothingToJudge } from "../../analysis/report.ts";
 import type { AnalysisViews } from "../../analysis/views.ts";
 import { EXIT } from "../exit.ts";
-import { formatReport } from "./terminal-report.ts";
+import { formatReport, type Layout } from "./terminal-report.ts";
 import { visible } from "./text.ts";
 
 const MAX_WIDTH = 100;
@@ -10,19 +10,26 @@ export function complain(message: string): void {
   process.stderr.write(`mispredict: ${visible(message)}\n`);
 }
 
+export function printJson(value: unknown): void {
+  // JSON.stringify leaves C1 controls and bidi overrides as they are.
+  process.stdout.write(`${JSON.stringify(value, null, 2).split("\n").map(visible).join("\n")}\n`);
+}
+
+export function terminalLayout(): Layout {
+  const { stdout } = process;
+  return { width: Math.min(stdout.columns || MAX_WIDTH, MAX_WIDTH), colour: stdout.isTTY && stdout.hasColors() };
+}
+
 /** Prints the report on standard output, and returns the exit status that it calls for. */
 export function printReport(analysis: AnalysisViews, options: { warnings: string[]; json: boolean }): number {
-  const { stdout } = process;
   const report = reportOf(analysis, options.warnings);
   const nothingToJudge = whyNothingToJudge(analysis);
   if (options.json) {
-    // JSON.stringify leaves C1 controls and bidi overrides as they are.
-    stdout.write(`${JSON.stringify(report, null, 2).split("\n").map(visible).join("\n")}\n`);
+    printJson(report);
     for (const warning of report.warnings) complain(`Warning: ${warning}`);
     if (nothingToJudge) complain(`Nothing to judge: ${nothingToJudge}.`);
   } else {
-    const width = Math.min(stdout.columns || MAX_WIDTH, MAX_WIDTH);
-    stdout.write(formatReport(report, { width, colour: stdout.isTTY && stdout.hasColors(), nothingToJudge }));
+    process.stdout.write(formatReport(report, { ...terminalLayout(), nothingToJudge }));
   }
   if (nothingToJudge) return EXIT.noVerdict;
   return report.findings.some(({ severity }) => severity === "fault") ? EXIT.fault : EXIT.noFault;

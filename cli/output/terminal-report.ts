@@ -1,6 +1,6 @@
 import { styleText } from "node:util";
 import type { EntityReport, FindingReport, Report } from "../../analysis/report.ts";
-import { counted, visible, wrap } from "./text.ts";
+import { counted, rounded, visible, wrap } from "./text.ts";
 
 export interface Layout {
   width: number;
@@ -132,8 +132,4 @@ function section(heading: string, body: Paragraph[]): Paragraph[] {
 
 function item(text: string): Paragraph {
   return { text, indent: 2 };
-}
-
-function rounded(amount: number): number {
-  return Number(amount.toPrecision(3));
 }

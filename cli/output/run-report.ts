@@ -1,0 +1,51 @@
+import { describeLink, type LinkSettings } from "../../trace/link.ts";
+import type { GateReport } from "../run/gates.ts";
+import type { ReadingReport } from "../run/readings.ts";
+import type { PlayerReport, RunReport } from "../run/report.ts";
+import { formatTable } from "./table.ts";
+import { formatReport, type Layout } from "./terminal-report.ts";
+import { rounded } from "./text.ts";
+
+const ENDINGS = { seconds: "", until: " Stopped early by --until.", interrupt: " Interrupted." };
+
+export function linkInWords(link: LinkSettings): string {
+  return describeLink(link).join(", ") || "as it is";
+}
+
+export function formatRunReport({ players, link, ended }: RunReport, layout: Layout): string {
+  const blocks = players.map(
+    (player) => (players.length > 1 ? `Player ${player.player}\n` : "") + block(player, layout),
+  );
+  return [...blocks, `Link: ${linkInWords(link)}.${ENDINGS[ended]}\n`].join("\n");
+}
+
+function block(player: PlayerReport, layout: Layout): string {
+  const { gates, readings = [], nothingToJudge } = player;
+  const broken = gates.filter((gate) => gate.broken).map(({ gate }) => `--${gate}`);
+  return [
+    // The verdict below may well say "No fault", which alone would read as a pass.
+    broken.length > 0 ? `Failed ${broken.join(", ")}.\n` : "",
+    formatReport(player, { ...layout, nothingToJudge }),
+    section("Readings", readings.length > 0 ? readingRows(readings) : []),
+    section("Gates", nothingToJudge ? [] : formatTable(gates.map(gateRow))),
+  ].join("");
+}
+
+function readingRows(readings: ReadingReport[]): string[] {
+  const rows = readings.map(({ name, unit, min, mean, max }) => [name, ...[min, mean, max].map(figure), unit]);
+  return formatTable([["", "least", "mean", "most"], ...rows], [1, 2, 3]);
+}
+
+function figure(amount: number): string {
+  return String(amount >= 100 ? Math.round(amount) : rounded(amount));
+}
+
+function gateRow({ gate, limit, value, broken }: GateReport): string[] {
+  // Rounding must not make a value over its limit look like the limit.
+  const shown = Number.isInteger(value) || rounded(value) > limit !== broken ? value : rounded(value);
+  return [broken ? "BROKEN" : "held", `--${gate} ${limit}`, `was ${shown}`];
+}
+
+function section(heading: string, lines: string[]): string {
+  return lines.length > 0 ? `\n${heading}\n${lines.map((line) => `  ${line}\n`).join("")}` : "";
+}

@@ -1,0 +1,86 @@
+import type { Browser, Page } from "playwright-core";
+import { whyNothingToJudge } from "../../analysis/report.ts";
+import type { Session } from "../../analysis/session.ts";
+import type { AnalysisViews } from "../../analysis/views.ts";
+import type { Controls } from "../../trace/protocol.ts";
+import { InputError } from "../../trace/schema.ts";
+import { firstLineOf } from "../output/text.ts";
+import { type AttachedSession, attachSession } from "../page/attach.ts";
+
+const LOAD_TIMEOUT_MS = 30_000;
+/** An uncaught error this close to the last step is taken to have ended the game's loop. */
+const FATAL_WITHIN_MS = 1000;
+const STOPPED_AFTER_MS = 1500;
+
+/** One client of the game, in a browser context of its own. */
+export class Player {
+  scriptReturned = false;
+  readonly session: Session;
+  private firstError: string | undefined;
+  private errorNearLastStep: { text: string; at: number } | undefined;
+  private stepped = { steps: 0, at: -Infinity };
+
+  private constructor(
+    readonly number: number,
+    readonly page: Page,
+    private readonly attached: AttachedSession,
+  ) {
+    this.session = attached.session;
+    page.on("pageerror", (error) => {
+      const [text, at] = [firstLineOf(error), performance.now()];
+      this.firstError ??= text;
+      if (at - this.stepped.at < FATAL_WITHIN_MS) this.errorNearLastStep = { text, at };
+    });
+  }
+
+  static async open(browser: Browser, number: number, controls: Controls): Promise<Player> {
+    const page = await (await browser.newContext()).newPage();
+    return new Player(number, page, await attachSession(page, controls));
+  }
+
+  get analysis(): AnalysisViews {
+    return this.session.analysis;
+  }
+
+  async load(url: string): Promise<void> {
+    const response = await this.page
+      .goto(url, { waitUntil: "domcontentloaded", timeout: LOAD_TIMEOUT_MS })
+      .catch((error: unknown) => {
+        throw new InputError(`${url} cannot be opened: ${firstLineOf(error).replace(/ at \S+$/, "")}`);
+      });
+    if (response && response.status() >= 400) {
+      throw new InputError(`${url} answered with HTTP ${`${response.status()} ${response.statusText()}`.trim()}.`);
+    }
+  }
+
+  /** Call it a few times a second. */
+  noteProgress(): void {
+    const steps = this.analysis.entities().reduce((sum, entity) => sum + entity.steps, 0);
+    if (steps > this.stepped.steps) this.stepped = { steps, at: performance.now() };
+  }
+
+  /** Takes in what the page still holds, and records no more. Throws if the game hangs or has died. */
+  async finish(): Promise<void> {
+    try {
+      await this.attached.flush();
+    } finally {
+      this.session.setPaused(true);
+    }
+    this.noteProgress();
+    const { errorNearLastStep: error, stepped } = this;
+    if (error && stepped.at - error.at < FATAL_WITHIN_MS && performance.now() - stepped.at > STOPPED_AFTER_MS) {
+      throw new InputError(`The game stopped stepping after an uncaught error: ${error.text}`);
+    }
+  }
+
+  warnings(): string[] {
+    return this.firstError === undefined ? [] : [`The page threw an uncaught error: ${this.firstError}`];
+  }
+
+  whyNothingToJudge(): string | undefined {
+    const reason = whyNothingToJudge(this.analysis);
+    const hasRuntime = this.session.pages().some(({ runtimes }) => runtimes.length > 0);
+    if (reason === undefined || hasRuntime || this.analysis.entities().length > 0) return reason;
+    return "the page has no prediction runtime that Mispredict knows, and never called track()";
+  }
+}

@@ -1,0 +1,64 @@
+import { Tally } from "../../analysis/stats.ts";
+import type { AnalysisViews, ChartPoint, Spread } from "../../analysis/views.ts";
+
+export interface ReadingReport extends Spread {
+  name: string;
+  unit: string;
+}
+
+interface Source {
+  analysis: AnalysisViews;
+  /** Every slice of the charts. */
+  slices: ChartPoint[];
+}
+
+interface Reading {
+  name: string;
+  unit: string;
+  /** Null where it was never measured. */
+  read(source: Source): Spread | null;
+}
+
+const RATE_WINDOW_MS = 1000;
+
+const READINGS: Reading[] = [
+  { name: "ping", unit: "ms", read: ({ analysis }) => analysis.roundTrip().ping },
+  { name: "ack", unit: "ms", read: ({ analysis }) => analysis.roundTrip().ack },
+  rate("results", "/s", "results"),
+  rate("corrections", "/s", "results"),
+  level("error", ""),
+  level("pending", "inputs"),
+  level("replayDepth", "steps"),
+  rate("bytesUp", "B/s", "messagesUp"),
+  rate("bytesDown", "B/s", "messagesDown"),
+  rate("messagesUp", "/s", "messagesUp"),
+  rate("messagesDown", "/s", "messagesDown"),
+];
+
+export function sampleReadings(analysis: AnalysisViews): ReadingReport[] {
+  const source = { analysis, slices: analysis.chart({}, Number.MAX_SAFE_INTEGER) };
+  return READINGS.flatMap(({ name, unit, read }) => {
+    const spread = read(source);
+    return spread ? [{ name, unit, ...spread }] : [];
+  });
+}
+
+function level(name: keyof ChartPoint, unit: string): Reading {
+  return { name, unit, read: ({ slices }) => spreadOf(slices, name) };
+}
+
+/** A rate covers the second before it. Counted from before `activity` is a second old, every least would be 0. */
+function rate(name: keyof ChartPoint, unit: string, activity: keyof ChartPoint): Reading {
+  function read({ slices }: Source): Spread | null {
+    const from = (slices.find((slice) => slice[activity])?.t ?? Infinity) + RATE_WINDOW_MS;
+    const whole = slices.slice(0, -1).filter(({ t }) => t >= from);
+    return spreadOf(whole, name);
+  }
+  return { name, unit, read };
+}
+
+function spreadOf(slices: ChartPoint[], name: keyof ChartPoint): Spread | null {
+  const tally = new Tally();
+  for (const { [name]: value } of slices) if (value !== null) tally.add(value);
+  return tally.spread();
+}

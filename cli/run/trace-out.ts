@@ -1,0 +1,50 @@
+import { accessSync, closeSync, constants, createWriteStream, openSync, rmSync, statSync } from "node:fs";
+import { pipeline } from "node:stream/promises";
+import type { Session } from "../../analysis/session.ts";
+import { InputError } from "../../trace/schema.ts";
+
+const REASONS: Record<string, string> = {
+  ENOENT: "its folder does not exist",
+  ENOTDIR: "its folder is a file",
+  EACCES: "permission is denied",
+};
+
+/** `run.jsonl.gz` and `2` make `run-2.jsonl.gz`. */
+export function withSuffix(path: string, suffix: string | number): string {
+  return path.replace(/(\.(?!gz$)[^./\\]+)?(\.gz)?$/, (extensions) => `-${suffix}${extensions}`);
+}
+
+/** One path for each player, or none without `out`. A path that cannot be written is refused now, not after the run. */
+export function tracePaths(out: string | undefined, players: number): string[] {
+  if (out === undefined) return [];
+  if (out === "" || out === "-") throw new InputError("--out takes a file's path. Standard output is the report's.");
+  const paths = Array.from({ length: players }, (_, index) => (players === 1 ? out : withSuffix(out, index + 1)));
+  paths.forEach(checkWritable);
+  return paths;
+}
+
+export async function saveTrace(session: Session, path: string): Promise<void> {
+  const gzipped = session.save() as ReadableStream<Uint8Array<ArrayBuffer>>;
+  const bytes = path.endsWith(".gz") ? gzipped : gzipped.pipeThrough(new DecompressionStream("gzip"));
+  await pipeline(bytes, createWriteStream(path)).catch((error: unknown) => {
+    throw unwritable(path, error);
+  });
+}
+
+/** Leaves things as they are, so that a run that fails to start costs no earlier trace. */
+function checkWritable(path: string): void {
+  try {
+    const existing = statSync(path, { throwIfNoEntry: false });
+    if (existing?.isDirectory()) throw new Error("it is a folder");
+    if (existing) return accessSync(path, constants.W_OK);
+    closeSync(openSync(path, "wx"));
+    rmSync(path);
+  } catch (error) {
+    throw unwritable(path, error);
+  }
+}
+
+function unwritable(path: string, error: unknown): InputError {
+  const { code = "", message } = error as NodeJS.ErrnoException;
+  return new InputError(`--out ${path} cannot be written: ${REASONS[code] ?? message}.`);
+}

@@ -1,0 +1,45 @@
+import type { Browser } from "playwright-core";
+import { InputError } from "../../trace/schema.ts";
+import { launchBareBrowser } from "../browser/launch.ts";
+import { EXIT } from "../exit.ts";
+import { firstLineOf } from "../output/text.ts";
+
+const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+/** `npm run` passes on a Ctrl-C that the terminal has already delivered, so one press can arrive twice. */
+const SAME_PRESS_MS = 1000;
+
+/** Lends `work` a browser, and an abort signal whose reason is the process signal that asked it to wind up. */
+export async function withBrowser<Result>(
+  { headed = false }: { headed?: boolean },
+  work: (browser: Browser, interrupt: AbortSignal) => Promise<Result>,
+): Promise<Result> {
+  const interrupt = new AbortController();
+  let askedAt: number | undefined;
+  function onSignal(signal: NodeJS.Signals): void {
+    askedAt ??= performance.now();
+    // Playwright kills the browser and deletes its profile as the process exits.
+    if (performance.now() - askedAt > SAME_PRESS_MS) process.exit(EXIT.noVerdict);
+    interrupt.abort(signal);
+  }
+  for (const signal of SIGNALS) process.on(signal, onSignal);
+  const browser = await launch(headed);
+  try {
+    return await work(browser, interrupt.signal);
+  } finally {
+    await browser.close();
+  }
+}
+
+async function launch(headed: boolean): Promise<Browser> {
+  if (headed && process.platform === "linux" && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY) {
+    throw new InputError("--headed needs a display, and there is none.");
+  }
+  try {
+    return await launchBareBrowser({ headless: !headed });
+  } catch (error) {
+    const message = error instanceof Error ? error.message : "";
+    // Playwright's messages go on with a long log, whereas our own say what to do.
+    const cause = message.startsWith("browserType.") ? firstLineOf(error) : message.replace(/\s*\n\s*/g, " ");
+    throw new InputError(`The browser did not start: ${cause}`);
+  }
+}
