@@ -1,5 +1,5 @@
 import type { AnalysisViews, FieldSummary, Finding, Totals } from "../analysis/views.ts";
-import { gentlerLink } from "./gentler-link.ts";
+import { gentlerLink, type Played } from "./gentler-link.ts";
 
 /** `unconfirmed` is a finding that AFTER lacks, where AFTER had no fair chance to show it. */
 export type Outcome = "new" | "remains" | "unconfirmed" | "fixed";
@@ -44,20 +44,23 @@ export interface Comparison {
   caveats: string[];
 }
 
+const SEVERITY_ORDER: Finding["severity"][] = ["fault", "warning", "note"];
 const OUTCOME_ORDER: Outcome[] = ["new", "remains", "unconfirmed", "fixed"];
 const MUCH_SHORTER = 0.5;
 /** Something expected five times is missed by chance in under 1% of recordings. */
 const CONVINCING_SIGHTINGS = 5;
 
-export function compare(before: AnalysisViews, after: AnalysisViews): Comparison {
-  const gentler = gentlerLink(before, after);
+export function compare(earlier: Played, later: Played): Comparison {
+  const [before, after] = [earlier.analysis, later.analysis];
+  const gentler = gentlerLink(earlier, later);
+  const unread = earlier.links && later.links ? [] : ["A trace came from a pipe, so link settings were not compared."];
   return {
     version: 1,
     before: overview(before),
     after: overview(after),
     findings: findingChanges(before, after, gentler.length > 0),
     fields: fieldChanges(before, after),
-    caveats: [...coverageCaveats(before, after), ...gentler],
+    caveats: [...coverageCaveats(before, after), ...gentler, ...unread],
   };
 }
 
@@ -112,7 +115,9 @@ function findingChanges(before: AnalysisViews, after: AnalysisViews, isGentler: 
     const doubt = whyUnseen(latest, before, after) ?? (isGentler ? "AFTER was played on a gentler link." : undefined);
     return { outcome: doubt ? "unconfirmed" : "fixed", ...change, doubt };
   });
-  return changes.sort((a, b) => OUTCOME_ORDER.indexOf(a.outcome) - OUTCOME_ORDER.indexOf(b.outcome));
+  const rank = ({ severity, outcome }: FindingChange): number =>
+    SEVERITY_ORDER.indexOf(severity) * OUTCOME_ORDER.length + OUTCOME_ORDER.indexOf(outcome);
+  return changes.sort((a, b) => rank(a) - rank(b));
 }
 
 function sighting({ severity, fields, count, evidence, fix }: Finding, analysis: AnalysisViews): Sighting {

@@ -4,12 +4,10 @@ import type { AnalysisViews } from "../../analysis/views.ts";
 import { InputError } from "../../trace/schema.ts";
 import { compare, shareAnEntity } from "../comparison.ts";
 import { EXIT } from "../exit.ts";
+import { readLinkChanges } from "../gentler-link.ts";
 import { formatComparison } from "../output/comparison.ts";
-import { complain } from "../output/print.ts";
-import { visible } from "../output/text.ts";
+import { complain, printJson, terminalLayout } from "../output/print.ts";
 import { openTraceFile } from "../trace-file.ts";
-
-const MAX_WIDTH = 100;
 
 export function addCompare(program: Command): void {
   program
@@ -26,9 +24,9 @@ export function addCompare(program: Command): void {
 
 async function compareFiles(beforePath: string, afterPath: string, json: boolean): Promise<number> {
   if (beforePath === "-" && afterPath === "-") throw new InputError("Only one trace can come from standard input.");
-  const before = await openTraceFile(beforePath);
-  const after = await openTraceFile(afterPath);
-  const comparison = compare(before.analysis, after.analysis);
+  const before = { ...(await openTraceFile(beforePath)), links: await readLinkChanges(beforePath) };
+  const after = { ...(await openTraceFile(afterPath)), links: await readLinkChanges(afterPath) };
+  const comparison = compare(before, after);
   comparison.caveats.push(
     ...before.warnings.map((warning) => `BEFORE: ${warning}`),
     ...after.warnings.map((warning) => `AFTER: ${warning}`),
@@ -36,14 +34,12 @@ async function compareFiles(beforePath: string, afterPath: string, json: boolean
   const hasFault = comparison.after.faults > 0;
   const nothingToJudge = whyNoVerdict(before.analysis, after.analysis, hasFault);
 
-  const { stdout } = process;
   if (json) {
-    stdout.write(`${JSON.stringify(comparison, null, 2).split("\n").map(visible).join("\n")}\n`);
+    printJson(comparison);
     for (const caveat of comparison.caveats) complain(`Caution: ${caveat}`);
     if (nothingToJudge) complain(`Nothing to judge: ${nothingToJudge}.`);
   } else {
-    const width = Math.min(stdout.columns || MAX_WIDTH, MAX_WIDTH);
-    stdout.write(formatComparison(comparison, { width, colour: stdout.isTTY && stdout.hasColors(), nothingToJudge }));
+    process.stdout.write(formatComparison(comparison, { ...terminalLayout(), nothingToJudge }));
   }
   if (nothingToJudge) return EXIT.noVerdict;
   return hasFault ? EXIT.fault : EXIT.noFault;

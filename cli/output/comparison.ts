@@ -1,7 +1,7 @@
 import { styleText } from "node:util";
 import type { Comparison, FieldChange, FieldRate, FindingChange, Outcome, Overview, Sighting } from "../comparison.ts";
 import type { Layout } from "./terminal-report.ts";
-import { counted, visible, wrap } from "./text.ts";
+import { counted, rounded, visible, wrap } from "./text.ts";
 
 type Line = [text: string, indent?: number, style?: Parameters<typeof styleText>[0]];
 
@@ -14,7 +14,7 @@ export function formatComparison(comparison: Comparison, { width, colour, nothin
   const lines: Line[] = [
     nothingToJudge ? [`Nothing to judge: ${nothingToJudge}.`, 0, ["bold", "yellow"]] : verdict(comparison),
     [`BEFORE: ${overview(before)}`],
-    [`AFTER:  ${overview(after)}`],
+    [`AFTER: ${overview(after)}`],
     ...caveats.map((caveat): Line => [`Caution: ${caveat}`, 0, "yellow"]),
     ...findings.flatMap(findingBlock),
     ...fieldList(fields),
@@ -87,8 +87,4 @@ function misses(field: FieldRate | null): string {
 
 function percent(share: number): string {
   return `${rounded(share * 100)}%`;
-}
-
-function rounded(amount: number): number {
-  return Number(amount.toPrecision(3));
 }
