@@ -59,7 +59,12 @@ export default defineConfig({
       build: {
         outDir: "dist/cli",
         target: "node20.19",
-        rolldownOptions: { input: "cli/main.ts", output: { entryFileNames: "main.js" } },
+        rolldownOptions: {
+          input: { main: "cli/main.ts", playwright: "cli/playwright/index.ts" },
+          // Playwright Test refuses to run beside a second copy of itself.
+          external: ["@playwright/test"],
+          output: { entryFileNames: "[name].js", chunkFileNames: "shared-[hash].js" },
+        },
       },
     },
     module: {

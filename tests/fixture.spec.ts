@@ -1,0 +1,91 @@
+import { spawnSync } from "node:child_process";
+import { mergeTests } from "@playwright/test";
+import { ensureBrowser } from "../cli/browser/install.ts";
+import { expect, test as predictionTest } from "../cli/playwright/index.ts";
+import { countingGame } from "./support/panel.ts";
+import { test as serverTest } from "./support/servers.ts";
+import { openSocket, quickestEcho } from "./support/sockets.ts";
+
+const test = mergeTests(serverTest, predictionTest);
+test.use({ launchOptions: { executablePath: ensureBrowser() } });
+
+const failureOf = (assertion: Promise<unknown>) =>
+  assertion.then(
+    () => "It passed.",
+    ({ message }) => message,
+  );
+
+test("a healthy game stays within its bounds on a slow link", async ({ page, demo, prediction }) => {
+  await prediction.setLink({ latency: 120 });
+  await page.goto(demo.handwritten("autoplay"));
+  await prediction.waitForResults(45);
+  await expect(prediction).toStayWithinPrediction({ maxCorrections: 0, maxError: 0, maxSnaps: 0 });
+  expect((await prediction.report()).rtt.min).toBeGreaterThan(110);
+  await expect(prediction.waitForResults(1, { entity: "nobody", timeout: 1 })).rejects.toThrow(/the entities are/);
+});
+
+test("a fault fails with its evidence, and the saved trace agrees", async ({ page, demo, prediction }) => {
+  await page.goto(demo.game("autoplay&bug=hidden-state"));
+  await prediction.forceRewinds();
+  await prediction.setLink({ latency: 100 });
+  await expect.poll(async () => (await prediction.report()).findings[0]?.cause).toBe("hidden-state");
+  const failure = await failureOf(expect(prediction).toStayWithinPrediction());
+  expect(failure).toMatch(/Fault hidden-state[^]*FAULT hidden-state[^]*Fix: /);
+
+  const path = test.info().outputPath("new", "folder.jsonl.gz");
+  await prediction.saveTrace(path);
+  const { stdout } = spawnSync(process.execPath, ["dist/cli/main.js", "analyze", path], { encoding: "utf8" });
+  expect(stdout).toContain("FAULT hidden-state");
+});
+
+const withGame = test.extend<{ game: void }>({
+  game: async ({ page, serve }, use) => use(void (await page.goto((await serve(countingGame())).url))),
+});
+
+withGame("each bound is a gate, in a game that another fixture loaded first", async ({ game, page, prediction }) => {
+  void game;
+  await page.evaluate("play(3)");
+  const allow = (await prediction.report()).findings.map(({ cause }) => cause);
+  await expect(prediction).toStayWithinPrediction({ allow, maxCorrections: 3, maxError: 5 });
+  await expect(prediction).not.toStayWithinPrediction({ allow, maxError: 4.9 });
+  const failure = await failureOf(expect(prediction).toStayWithinPrediction({ allow, maxCorrections: 2 }));
+  expect(failure).toMatch(/maxCorrections is 2, and the recording reached 3/);
+
+  await page.evaluate("play(3)");
+  await prediction.clear();
+  expect(await failureOf(expect(prediction).toStayWithinPrediction())).toContain("Nothing to judge");
+  expect(await failureOf(expect(prediction).not.toStayWithinPrediction())).toContain("Nothing to judge");
+  await expect(prediction.waitForResults(1, { timeout: 1 })).rejects.toThrow(/saw 0 in 1 ms: the recording has no/);
+});
+
+test("the link changes, spikes and drops by the time each call resolves", async ({ page, serve, prediction }) => {
+  const site = await serve({ "/": "" });
+  await page.goto(site.url);
+  await openSocket(page, site.echoUrl);
+  await prediction.setLink({ latency: 100, stall: "50/10" });
+  expect(await quickestEcho(page)).toBeGreaterThan(95);
+  await prediction.setLink({});
+  expect(await quickestEcho(page)).toBeLessThan(95);
+
+  const start = performance.now();
+  await prediction.spike(1000);
+  await quickestEcho(page);
+  expect(performance.now() - start).toBeGreaterThan(1000);
+  await prediction.drop();
+  await expect.poll(() => page.evaluate("socket.readyState")).toBe(3);
+});
+
+test("a mistake in a setting or a bound is named", async ({ prediction }) => {
+  const mistakes = [
+    [{ latncy: 100 }, 'setLink has no "latncy"'],
+    [{ latency: "100" }, "latency takes a number from 0 to 10000, not '100'"],
+    [{ up: { loss: NaN } }, "up.loss takes a number from 0 to 100, not NaN"],
+    [{ stall: "500" }, "A stall is written MS/SECONDS"],
+    [{ stall: { ms: 2000, everySeconds: 1 } }, "must end before the next"],
+    [150, "setLink takes an object"],
+  ];
+  for (const [settings, message] of mistakes) await expect(prediction.setLink(settings)).rejects.toThrow(message);
+  expect(await failureOf(expect(prediction).toStayWithinPrediction({ maxSnap: 0 }))).toContain('has no "maxSnap"');
+  expect(await failureOf(expect(prediction).toStayWithinPrediction({ maxError: -1 }))).toContain("0 or more");
+  expect(await failureOf(expect({}).toStayWithinPrediction())).toContain("takes the prediction fixture");
+});
