@@ -1,0 +1,85 @@
+import { existsSync, mkdtempSync, readdirSync, realpathSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { expect } from "@playwright/test";
+import { ensureBrowser } from "../cli/browser/install.ts";
+import { createConsumer, gitUrl, packedTarball, runIn } from "./support/consumer.ts";
+import { test } from "./support/servers.ts";
+
+const TYPES = `
+  import { track } from "mispredict";
+  import { expect, test, type Report } from "mispredict/playwright";
+  export const moved: number = track("me", { state: () => ({ x: 0 }) }).step(1, {}, () => 2);
+  // @ts-expect-error
+  track("me", { state: () => ({}), policy: "sometimes" });
+  test("types", async ({ prediction }) => {
+    const report: Report = await prediction.report();
+    // @ts-expect-error
+    report.findings[0].absent;
+    // @ts-expect-error
+    await prediction.setLink({ latency: "slow" });
+    await expect(prediction).toStayWithinPrediction({ maxError: 1 });
+    // @ts-expect-error
+    await expect(prediction).toStayWithinPrediction({ maxError: "1" });
+  });`;
+
+const suite = (url: string) => `
+  import { expect, test } from "mispredict/playwright";
+  test.use({ launchOptions: { executablePath: ${JSON.stringify(ensureBrowser())} } });
+  test.beforeEach(({ page }) => page.goto(${JSON.stringify(url)}));
+  test("passes", async ({ prediction }) => {
+    await prediction.waitForResults(5);
+    await expect(prediction).toStayWithinPrediction();
+  });
+  test("fails", async ({ prediction }) => {
+    await prediction.waitForResults(5);
+    await expect(prediction).not.toStayWithinPrediction();
+  });`;
+
+// A project's module type decides how Playwright loads the fixture, so each install takes one.
+const INSTALLS = [
+  { name: "npm pack", source: packedTarball, type: "commonjs", module: "nodenext", resolution: "nodenext" },
+  { name: "a git URL", source: gitUrl, type: "module", module: "esnext", resolution: "bundler" },
+];
+
+let folder: string;
+test.beforeEach(() => void (folder = realpathSync(mkdtempSync(join(tmpdir(), "mispredict-consumer-")))));
+test.afterEach(() => rmSync(folder, { recursive: true, force: true }));
+
+for (const { name, source, type, module, resolution } of INSTALLS) {
+  test(`installed from ${name}, the commands, the import, the fixture and the types work`, async ({ demo }) => {
+    // A git install fetches the development dependencies and builds, perhaps with a cold cache.
+    test.slow();
+    const [project, url] = [join(folder, "game"), demo.handwritten("autoplay")];
+    await createConsumer(project, await source(folder), {
+      "package.json": JSON.stringify({ private: true, type }),
+      "types.mts": TYPES,
+      "game.spec.ts": suite(url),
+    });
+    const node = (args: string[], status = 0) => runIn(project, [process.execPath, ...args], status);
+    const mispredict = (...args: string[]) => runIn(project, [join(project, "node_modules/.bin/mispredict"), ...args]);
+
+    const installed = readdirSync(join(project, "node_modules")).filter((name) => !/^(\.|fsevents)/.test(name));
+    expect(installed).toEqual(["@playwright", "commander", "mispredict", "playwright", "playwright-core", "valibot"]);
+    const extension = join(project, "node_modules/mispredict/dist/extension");
+    expect(await mispredict("extension")).toBe(`${extension}\n`);
+    expect(existsSync(join(extension, "extension/panel.html"))).toBe(true);
+
+    const step = 'import { track } from "mispredict"; console.log(track("me", { state() {} }).step(1, {}, () => 7))';
+    expect(await node(["--input-type=module", "--eval", step])).toBe("7\n");
+
+    const options = `--noEmit --strict --target es2023 --types node --module ${module} --moduleResolution ${resolution}`;
+    const tsc = [resolve("node_modules/typescript/bin/tsc"), "--typeRoots", resolve("node_modules/@types")];
+    const [results] = await Promise.all([
+      node(["node_modules/@playwright/test/cli.js", "test", "--reporter=json"], 1),
+      node([...tsc, ...options.split(" "), "types.mts"]),
+    ]);
+    const [passed, failed] = JSON.parse(results).suites[0].specs.map(({ tests }) => tests[0].results[0]);
+    expect(passed).toMatchObject({ status: "passed", attachments: [] });
+    expect(failed.error.message).toContain("stayed within its bounds");
+    const { path } = failed.attachments.find(({ name }) => name === "mispredict.jsonl.gz");
+    expect(await mispredict("analyze", path)).toMatch(/^No fault/);
+
+    expect(await mispredict("run", url, "--seconds", "1.5", "--latency", "50")).toMatch(/^No fault/);
+  });
+}
