@@ -98,11 +98,12 @@ export class Route {
     if (this.phase === "open") this.phase = "closing";
   }
 
-  /** The real one is about to be closed from outside, and nothing more may reach the game. */
+  /** The real one is about to be closed from outside: what was sent leaves now, and the rest is up to the browser. */
   abandon(): void {
     this.up.flush();
-    this.closeCalled = true;
-    this.end();
+    this.link.close(this.connection);
+    this.connection.exempt = true;
+    this.connection.retime();
   }
 
   private end(): void {
@@ -136,7 +137,8 @@ export class Route {
     event.stopImmediatePropagation();
     this.down.after(() => {
       advance();
-      this.dispatch(event);
+      // Chromium never clears the stop flag of an event that was not aimed at a DOM node, so it cannot be used again.
+      this.dispatch(Reflect.construct(event.constructor, [event.type, event]) as Event);
     });
   }
 

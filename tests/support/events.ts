@@ -1,13 +1,15 @@
 import type { Page } from "@playwright/test";
 import { decodeBatch } from "../../trace/batch-decoder.ts";
 import type { TraceEvent } from "../../trace/events.ts";
-import { type Command, type Controls, FROM_BRIDGE, TO_BRIDGE } from "../../trace/protocol.ts";
+import { type Command, type ConnectionInfo, type Controls, FROM_BRIDGE, TO_BRIDGE } from "../../trace/protocol.ts";
 
 export interface BridgeHost {
   /** The id by which commands name this document. */
   id: string;
   /** All that has arrived so far. Entities go by their keys, and what the schema refuses is thrown. */
   events<Type extends TraceEvent["type"]>(type: Type): Promise<(TraceEvent & { type: Type })[]>;
+  /** As of the latest status. */
+  connections(): Promise<ConnectionInfo[]>;
   lease(controls: Controls): Promise<void>;
   send(command: Command): Promise<void>;
 }
@@ -17,11 +19,12 @@ export async function hostBridge(page: Page): Promise<BridgeHost> {
   const host = await page.evaluateHandle(
     ([from, to]) => {
       const send = (command) => document.dispatchEvent(new CustomEvent(to, { detail: JSON.stringify(command) }));
-      const host = { id: "", batches: [], controls: { link: {} }, send };
+      const host = { id: "", batches: [], connections: [], controls: { link: {} }, send };
       document.addEventListener(from, ({ detail }) => {
         const message = JSON.parse(detail);
         const page = (host.id = message.page);
         if (message.type === "batch") host.batches.push(message);
+        else host.connections = message.connections;
         queueMicrotask(() => {
           if (message.type === "batch") return send({ type: "received", page, seq: message.seq });
           send({ type: "lease", controls: host.controls });
@@ -47,6 +50,7 @@ export async function hostBridge(page: Page): Promise<BridgeHost> {
       const batches = await host.evaluate(({ batches }) => batches);
       return batches.flatMap(decode).filter((event) => event.type === type);
     },
+    connections: () => host.evaluate(({ connections }) => connections),
     lease: (controls) =>
       host.evaluate(
         (host, controls) => void host.send({ type: "lease", controls: (host.controls = controls) }),
