@@ -20,13 +20,13 @@ export function formatRunReport({ players, link, ended }: RunReport, layout: Lay
 }
 
 function block(player: PlayerReport, layout: Layout): string {
-  const { gates, readings = [], nothingToJudge } = player;
+  const { gates, sample = [], nothingToJudge } = player;
   const broken = gates.filter((gate) => gate.broken).map(({ gate }) => `--${gate}`);
   return [
     // The verdict below may well say "No fault", which alone would read as a pass.
     broken.length > 0 ? `Failed ${broken.join(", ")}.\n` : "",
     formatReport(player, { ...layout, nothingToJudge }),
-    section("Readings", readings.length > 0 ? readingRows(readings) : []),
+    section("Sample", sample.length > 0 ? readingRows(sample) : []),
     section("Gates", nothingToJudge ? [] : formatTable(gates.map(gateRow))),
   ].join("");
 }

@@ -114,7 +114,7 @@ export async function attachSession(page: Page, controls: Controls = { link: {} 
 }
 
 async function deliverFrom(frames: Set<Frame>): Promise<void> {
-  // A document that goes away meanwhile has sealed its last batch on `pagehide`.
+  // A document that goes away meanwhile has nothing more to give: Chromium passes on no call made during `pagehide`.
   await Promise.allSettled([...frames].map((frame) => frame.evaluate(awaitDelivery, { ...NAMES, batchMs: BATCH_MS })));
 }
 

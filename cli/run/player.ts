@@ -1,4 +1,4 @@
-import type { Browser, Page } from "playwright-core";
+import type { Browser, Page, Response } from "playwright-core";
 import { whyNothingToJudge } from "../../analysis/report.ts";
 import type { Session } from "../../analysis/session.ts";
 import type { AnalysisViews } from "../../analysis/views.ts";
@@ -19,6 +19,7 @@ export class Player {
   private firstError: string | undefined;
   private errorNearLastStep: { text: string; at: number } | undefined;
   private stepped = { steps: 0, at: -Infinity };
+  private heard: { upTo?: number; at: number } = { at: -Infinity };
 
   private constructor(
     readonly number: number,
@@ -29,7 +30,7 @@ export class Player {
     page.on("pageerror", (error) => {
       const [text, at] = [firstLineOf(error), performance.now()];
       this.firstError ??= text;
-      if (at - this.stepped.at < FATAL_WITHIN_MS) this.errorNearLastStep = { text, at };
+      if (this.stepped.steps === 0 || at - this.stepped.at < FATAL_WITHIN_MS) this.errorNearLastStep = { text, at };
     });
   }
 
@@ -43,20 +44,30 @@ export class Player {
   }
 
   async load(url: string): Promise<void> {
-    const response = await this.page
-      .goto(url, { waitUntil: "domcontentloaded", timeout: LOAD_TIMEOUT_MS })
-      .catch((error: unknown) => {
-        throw new InputError(`${url} cannot be opened: ${firstLineOf(error).replace(/ at \S+$/, "")}`);
-      });
-    if (response && response.status() >= 400) {
-      throw new InputError(`${url} answered with HTTP ${`${response.status()} ${response.statusText()}`.trim()}.`);
+    const { page } = this;
+    let status = 0;
+    // `goto` gives no response for an error with an empty body.
+    const noteStatus = (response: Response): void => {
+      if (response.request().isNavigationRequest() && response.frame() === page.mainFrame()) status = response.status();
+    };
+    page.on("response", noteStatus);
+    try {
+      await page.goto(url, { waitUntil: "domcontentloaded", timeout: LOAD_TIMEOUT_MS });
+    } catch (error) {
+      if (status < 400) throw new InputError(`${url} cannot be opened: ${firstLineOf(error).replace(/ at \S+$/, "")}`);
+    } finally {
+      page.off("response", noteStatus);
     }
+    if (status >= 400) throw new InputError(`${url} answered with HTTP ${status}.`);
   }
 
   /** Call it a few times a second. */
   noteProgress(): void {
     const steps = this.analysis.entities().reduce((sum, entity) => sum + entity.steps, 0);
-    if (steps > this.stepped.steps) this.stepped = { steps, at: performance.now() };
+    const upTo = this.analysis.span?.to;
+    if (upTo !== this.heard.upTo) this.heard = { upTo, at: performance.now() };
+    // The analysis can hold a game's last steps back until it settles, long after they were heard.
+    if (steps > this.stepped.steps) this.stepped = { steps, at: this.heard.at };
   }
 
   /** Takes in what the page still holds, and records no more. Throws if the game hangs or has died. */
@@ -68,7 +79,8 @@ export class Player {
     }
     this.noteProgress();
     const { errorNearLastStep: error, stepped } = this;
-    if (error && stepped.at - error.at < FATAL_WITHIN_MS && performance.now() - stepped.at > STOPPED_AFTER_MS) {
+    const stopped = stepped.steps > 0 && performance.now() - stepped.at > STOPPED_AFTER_MS;
+    if (stopped && error && stepped.at - error.at < FATAL_WITHIN_MS) {
       throw new InputError(`The game stopped stepping after an uncaught error: ${error.text}`);
     }
   }

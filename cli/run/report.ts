@@ -1,3 +1,4 @@
+import { Analysis } from "../../analysis/analysis.ts";
 import { type Report, reportOf } from "../../analysis/report.ts";
 import type { Spread } from "../../analysis/views.ts";
 import type { LinkSettings } from "../../trace/link.ts";
@@ -10,7 +11,7 @@ import { type ReadingReport, sampleReadings } from "./readings.ts";
 export interface PlayerReport extends Report {
   player: number;
   gates: GateReport[];
-  readings?: ReadingReport[];
+  sample?: ReadingReport[];
   /** Why this player has no verdict. Absent if it has one. */
   nothingToJudge?: string;
 }
@@ -55,34 +56,37 @@ function playerReport(player: Player, flags: ReportFlags): PlayerReport {
     player: player.number,
     ...report,
     gates: checkGates(flags, [report]),
-    readings: flags.sample ? sampleReadings(player.analysis) : undefined,
+    sample: flags.sample ? sampleReadings(player.analysis) : undefined,
     nothingToJudge: player.whyNothingToJudge(),
   };
 }
 
-/** One report for all. Every client is apt to call its own entity "player", so several players' ids take a prefix. */
+/** One report for all, in which each list of a report holds the items of every player. */
 function merged(reports: PlayerReport[]): Report {
-  const prefixed = reports.map((report) => (reports.length > 1 ? withPrefix(report, `${report.player}/`) : report));
-  const findings = prefixed.flatMap((report) => report.findings);
+  // Every client is apt to call its own entity "player".
+  const prefixOf = ({ player }: PlayerReport): string => (reports.length > 1 ? `${player}/` : "");
+  const empty = reportOf(new Analysis());
+  const lists = (Object.keys(empty) as (keyof Report)[])
+    .filter((key) => Array.isArray(empty[key]))
+    .map((key) => [
+      key,
+      reports.flatMap((report) => (report[key] as unknown[]).map((item) => withPrefix(item, prefixOf(report)))),
+    ]);
+  const all: Report = { ...empty, ...Object.fromEntries(lists) };
   return {
-    version: 1,
+    ...all,
     seconds: Math.max(0, ...reports.map(({ seconds }) => seconds)),
     rtt: mergedSpread(reports.flatMap(({ rtt }) => rtt ?? [])),
-    entities: prefixed.flatMap(({ entities }) => entities),
-    findings: reports.length > 1 ? findings.sort(bySeverity) : findings,
-    unchecked: prefixed.flatMap(({ unchecked }) => unchecked),
-    skipped: reports.flatMap(({ skipped }) => skipped),
-    warnings: [...new Set(reports.flatMap(({ warnings }) => warnings))],
+    findings: reports.length > 1 ? all.findings.sort(bySeverity) : all.findings,
+    warnings: [...new Set(all.warnings)],
   };
 }
 
-function withPrefix(report: Report, prefix: string): Report {
-  return {
-    ...report,
-    entities: report.entities.map((entity) => ({ ...entity, id: prefix + entity.id })),
-    findings: report.findings.map((each) => ({ ...each, entity: each.entity === null ? null : prefix + each.entity })),
-    unchecked: report.unchecked.map((each) => ({ ...each, entity: prefix + each.entity })),
-  };
+/** An entity names itself by `id`, and everything else names it by `entity`. */
+function withPrefix(item: unknown, prefix: string): unknown {
+  if (typeof item !== "object" || item === null) return item;
+  if ("entity" in item) return item.entity === null ? item : { ...item, entity: prefix + item.entity };
+  return "id" in item ? { ...item, id: prefix + item.id } : item;
 }
 
 function mergedSpread(spreads: Spread[]): Spread | null {

@@ -1,0 +1,31 @@
+import { expect } from "@playwright/test";
+import { runCommand } from "./support/command.ts";
+import { test } from "./support/servers.ts";
+
+test("uplink jitter exposes a server that skips to the latest input, and constant latency hides it", async ({
+  demo,
+}) => {
+  const url = demo.game("autoplay&bug=input-timeline");
+  const { status, stdout } = await runCommand("sweep", url, "--seconds", "7", "--only", "latency,up-jitter");
+  expect(stdout).toMatch(/^up-jitter +150 ms, up ±70 ms +\d+ of \d+ +input-timeline \(fault\)/m);
+  expect(stdout).toContain("Seen under up-jitter; not under latency.");
+  expect(stdout).toContain("--latency 150 --up-jitter 70 --seed 1");
+  expect(status).toBe(1);
+});
+
+test("the healthy demo is quiet under every condition", async ({ demo }) => {
+  const flags = ["--seconds", "3", "--stall", "400/2", "--json"];
+  const { status, stdout } = await runCommand("sweep", demo.game("autoplay"), ...flags);
+  const { complete, conditions, findings } = JSON.parse(stdout);
+  expect(conditions.map(({ name }) => name).join()).toBe("perfect,latency,up-jitter,down-jitter,stalls,loss");
+  expect(findings.filter(({ severity }) => severity !== "note")).toEqual([]);
+  expect({ status, complete }).toEqual({ status: 0, complete: true });
+});
+
+test("a page with no runtime is given up after the perfect link", async ({ serve }) => {
+  const { url } = await serve({ "/": "No game here." });
+  const { status, stdout, stderr } = await runCommand("sweep", url, "--seconds", "0.5", "--only", "perfect,loss");
+  expect(stderr).toMatch(/^mispredict: perfect: Nothing to judge: the page has no prediction runtime.*\n$/);
+  expect(stdout).not.toContain("loss");
+  expect(status).toBe(2);
+});
