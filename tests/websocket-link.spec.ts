@@ -1,6 +1,10 @@
 import { once } from "node:events";
+import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
+import { Server as ColyseusServer, Room } from "@colyseus/core";
+import { WebSocketTransport } from "@colyseus/ws-transport";
 import { Server } from "socket.io";
+import { WebSocket as NodeWebSocket } from "ws";
 import { TO_BRIDGE } from "../trace/protocol.ts";
 import { expect, EXTENSION, test } from "./support/browser.ts";
 import { openHiddenTab } from "./support/hidden-tab.ts";
@@ -110,6 +114,43 @@ test("socket.io works through a rough link, and reconnects after a drop", async 
   } finally {
     http.closeAllConnections();
     await server.close();
+  }
+});
+
+test("a Colyseus player keeps their seat through a drop", async ({ page, serve }) => {
+  // Colyseus reads this global, which Node 20 lacks.
+  globalThis.WebSocket ??= NodeWebSocket;
+  class Seats extends Room {
+    onCreate() {
+      this.onMessage("who", (client) => client.send("you", client.sessionId));
+    }
+    onDrop(client) {
+      // It rejects when the server shuts down.
+      this.allowReconnection(client, 20).catch(() => {});
+    }
+  }
+  const http = createServer();
+  const transport = new WebSocketTransport({ server: http });
+  const server = new ColyseusServer({ transport, greet: false, gracefullyShutdown: false });
+  server.define("seats", Seats);
+  await server.listen(0, "127.0.0.1");
+  try {
+    const sdk = readFileSync(new URL("../node_modules/@colyseus/sdk/dist/colyseus.js", import.meta.url), "utf8");
+    const site = await serve({ "/": '<script src="/sdk.js"></script>', "/sdk.js": sdk });
+    const host = await openWithLink(page, site.url, ROUGH_LINK);
+    const seat = await page.evaluate(async (url) => {
+      const room = await new Colyseus.Client(url).joinOrCreate("seats");
+      room.reconnection.minUptime = 0;
+      window.answered = new Promise((resolve) => room.onMessage("you", resolve));
+      room.onReconnect(() => room.send("who"));
+      return room.sessionId;
+    }, `http://127.0.0.1:${http.address().port}`);
+    await expect.poll(host.connections).toMatchObject([{ held: 0 }]);
+    await host.send({ type: "drop" });
+    expect(await page.evaluate(() => answered)).toBe(seat);
+  } finally {
+    await page.close();
+    await server.gracefullyShutdown(false);
   }
 });
 

@@ -50,6 +50,8 @@ export class Lane {
   private readonly held = new Queue<Held>();
   private bytes = 0;
   private cancelWake: (() => void) | undefined;
+  /** Infinity when the wake is already on its way, since asking again would send it to the back of the line. */
+  private timerDueAt = Infinity;
   private delivering = false;
 
   constructor(
@@ -130,7 +132,7 @@ export class Lane {
     else this.held.insert(held, (other) => this.rank(other));
     this.bytes += held.bytes;
     // Where timers are throttled, a new message is a chance to notice that an earlier one is due.
-    if (this.held.first === held || this.dueAt(this.held.first as Held) < this.network.clock.now()) this.reschedule();
+    if (this.held.first === held || this.timerDueAt < this.network.clock.now()) this.reschedule();
   }
 
   private resends(): number {
@@ -173,7 +175,10 @@ export class Lane {
     this.cancelWake?.();
     this.cancelWake = undefined;
     if (this.held.length === 0 || this.delivering) return;
-    this.cancelWake = this.network.clock.after(this.wait(), () => this.wake());
+    const { clock } = this.network;
+    const wait = this.wait();
+    this.timerDueAt = wait > 0 ? clock.now() + wait : Infinity;
+    this.cancelWake = clock.after(wait, () => this.wake());
   }
 
   /** One message a task, as natively: a game that awaits one message must be listening again before the next. */
