@@ -5,7 +5,7 @@ import { Tally } from "./stats.ts";
 import type { FieldSummary, Totals } from "./views.ts";
 
 export function noTotals(): Totals {
-  return { results: 0, corrections: 0, snaps: 0, rounded: 0 };
+  return { results: 0, corrections: 0, snaps: 0, rounded: 0, reported: 0 };
 }
 
 export function addTotals(into: Totals, more: Totals): Totals {
@@ -13,6 +13,7 @@ export function addTotals(into: Totals, more: Totals): Totals {
   into.corrections += more.corrections;
   into.snaps += more.snaps;
   into.rounded += more.rounded;
+  into.reported += more.reported;
   return into;
 }
 
@@ -42,6 +43,13 @@ export class FieldCounts {
       const size = sizeOf(predicted[field] ?? null, state[field] ?? null);
       if (Number.isFinite(size)) miss.errors.add(size);
     }
+  }
+
+  /** A runtime may name a field that missed without giving its values. */
+  addReported(reported: Pick<Result, "predicted" | "state" | "wrong">): void {
+    this.add(reported);
+    for (const field of reported.wrong)
+      this.results[field] = Math.max(this.results[field] ?? 0, this.misses.get(field)?.corrections ?? 0);
   }
 
   summaries(): FieldSummary[] {

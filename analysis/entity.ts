@@ -1,7 +1,17 @@
-import type { EntityOptions, ExpectEvent, InputEvent, ServerEvent, StepEvent, TraceEvent } from "../trace/events.ts";
+import type {
+  DrawnEvent,
+  EntityOptions,
+  ExpectEvent,
+  InputEvent,
+  ReadingEvent,
+  ServerEvent,
+  StepEvent,
+  TraceEvent,
+} from "../trace/events.ts";
 import { Comparer } from "./compare/comparer.ts";
 import { Integrations } from "./compare/integration.ts";
 import { Rounding } from "./compare/rounding.ts";
+import { type Pose, poseOf } from "./pose.ts";
 import { type Ack, History, type Result, type Step } from "./history.ts";
 import { covers, FieldTable, numberAt, type Row } from "./rows.ts";
 
@@ -11,6 +21,7 @@ export interface EntityObserver {
   onStep?(step: Step, previous: Step | undefined, earlier: Step | undefined): void;
   /** Every server state, before anything is made of it. */
   onServer?(ack: Ack): void;
+  onDrawn?(pose: Pose): void;
   onExpect?(event: ExpectEvent): void;
   /** Every server state that the game may rewind to, after `onResult` where it is one. */
   onAck?(ack: Ack, previous: Ack | undefined, result: Result | undefined): void;
@@ -29,9 +40,13 @@ export interface Surroundings {
   /** The latest that was a ping, which leaves out any wait in the server's input queue. */
   ping: number | undefined;
   entities: number;
+  /** Takes a quantity that the analysis itself has measured. */
+  measure(reading: ReadingEvent): void;
 }
 
-export type EntityInput = Extract<TraceEvent, { entity: string }> | Extract<TraceEvent, { type: "gap" }>;
+export type EntityInput =
+  | Exclude<Extract<TraceEvent, { entity: string }>, { type: "correction" | "rate" }>
+  | Extract<TraceEvent, { type: "gap" }>;
 
 /** How long a verdict may wait for the wire's grid to show. */
 const MAX_WAIT_MS = 1500;
@@ -85,7 +100,7 @@ export class Entity {
     if (event.type === "server") this.rounding.learn(event.tick, this.table.toRow(event.state));
     if (this.isWaiting) {
       // A state with too many fields is refused now, while its line is known.
-      if (event.type === "step") this.table.toRow(event.state);
+      if (event.type === "step" || event.type === "drawn") this.table.toRow(event.state);
       this.waiting.push(event);
     } else if (event.type === "server" && this.startsWaiting(event)) {
       this.waiting.push(event);
@@ -138,6 +153,8 @@ export class Entity {
       case "expect":
         for (const observer of this.observers) observer.onExpect?.(event);
         return;
+      case "drawn":
+        return this.drawn(event);
       case "snap":
         return this.snap();
       case "reset":
@@ -233,6 +250,13 @@ export class Entity {
       expected,
       cause: undefined,
     };
+  }
+
+  private drawn(event: DrawnEvent): void {
+    const pose = poseOf(event.t, this.table.toRow(event.state), this.history);
+    if (!pose) return;
+    pose.record.drawn = pose.drawn;
+    for (const observer of this.observers) observer.onDrawn?.(pose);
   }
 
   private snap(): void {

@@ -24,6 +24,8 @@ export interface TickRecord {
   first: Step | undefined;
   latest: Step | undefined;
   acked: boolean;
+  /** The last pose drawn while this tick was the newest. */
+  drawn: Row | undefined;
 }
 
 /** A server state that names an input which the client sent. */
@@ -94,7 +96,15 @@ export class History {
     const at = this.position(tick);
     const found = this.records[at];
     if (found?.tick === tick) return found;
-    const record = { tick, sentAt: t, input: undefined, first: undefined, latest: undefined, acked: false };
+    const record = {
+      tick,
+      sentAt: t,
+      input: undefined,
+      first: undefined,
+      latest: undefined,
+      acked: false,
+      drawn: undefined,
+    };
     if (found) this.records.splice(at, 0, record);
     else this.records.push(record);
     if (this.records.length > MAX_TICKS + KEPT_BEHIND_ACK) this.records.splice(0, KEPT_BEHIND_ACK);

@@ -1,4 +1,4 @@
-import type { AnalysisViews, Finding, Skipped, Spread, Unchecked } from "./views.ts";
+import type { AnalysisViews, CommandSummary, Finding, Reading, Skipped, Spread, Unchecked } from "./views.ts";
 
 export interface FieldReport {
   corrections: number;
@@ -11,6 +11,8 @@ export interface EntityReport {
   results: number;
   corrections: number;
   snaps: number;
+  /** Of the corrections, those that a runtime reported with no count of results behind them. */
+  reported: number;
   /** Only the fields that missed. */
   fields: Record<string, FieldReport>;
 }
@@ -28,6 +30,8 @@ export interface Report {
   rtt: Spread | null;
   entities: EntityReport[];
   findings: FindingReport[];
+  readings: Reading[];
+  commands: CommandSummary[];
   unchecked: Unchecked[];
   skipped: Skipped[];
   warnings: string[];
@@ -41,10 +45,12 @@ export function reportOf(analysis: AnalysisViews, warnings: readonly string[] = 
     version: 1,
     seconds: toSeconds(to - from),
     rtt: rtt && { min: finite(rtt.min), mean: finite(rtt.mean), max: finite(rtt.max) },
-    entities: analysis.entities().map(({ id, results, corrections, snaps }) => {
-      return { id, results, corrections, snaps, fields: missedFields(analysis, id) };
+    entities: analysis.entities().map(({ id, results, corrections, snaps, reported }) => {
+      return { id, results, corrections, snaps, reported, fields: missedFields(analysis, id) };
     }),
     findings: analysis.findings({}).map((finding) => findingReport(finding, from)),
+    readings: analysis.readings({}).map((reading) => ({ ...reading, mean: finite(reading.mean) })),
+    commands: analysis.commands(),
     unchecked: analysis.unchecked(),
     skipped: analysis.skipped(),
     warnings: [...warnings],
@@ -53,7 +59,8 @@ export function reportOf(analysis: AnalysisViews, warnings: readonly string[] = 
 
 /** Why there is no verdict, where the recording holds no result and no fault. Nothing passes by seeing nothing. */
 export function whyNothingToJudge(analysis: AnalysisViews): string | undefined {
-  if (analysis.totals({}).results > 0) return undefined;
+  if (analysis.totals({}).results > 0 || analysis.commands().length > 0) return undefined;
+  if (analysis.entities().some(({ known }) => known === "corrections" || known === "rate")) return undefined;
   if (analysis.findings({}).some(({ severity }) => severity === "fault")) return undefined;
   const entities = analysis.entities();
   const stepped = entities.filter(({ steps }) => steps > 0);

@@ -17,6 +17,10 @@ export class FieldTable {
     return this.indexes.get(name);
   }
 
+  indexOrAdd(name: string): number {
+    return this.indexes.get(name) ?? this.add(name);
+  }
+
   nameOf(field: number): string {
     return this.names[field] as string;
   }
@@ -42,7 +46,7 @@ export class FieldTable {
   }
 
   private layoutOf(fields: readonly string[]): number[] | null {
-    const layout = fields.map((name) => this.indexes.get(name) ?? this.add(name));
+    const layout = fields.map((name) => this.indexOrAdd(name));
     return layout.every((field, position) => field === position) ? null : layout;
   }
 

@@ -1,4 +1,4 @@
-import type { CallSite, EntityOptions, Severity, Snapshot, Value } from "../trace/events.ts";
+import type { CallSite, CorrectionEvent, EntityOptions, Severity, Snapshot, Value } from "../trace/events.ts";
 import type { LinkSettings } from "../trace/link.ts";
 
 /** Milliseconds since the recording began. */
@@ -19,6 +19,8 @@ export interface Totals {
   snaps: number;
   /** Results that differed by the wire's rounding alone. */
   rounded: number;
+  /** Corrections that a runtime reported with no count of results behind them. They are part of `corrections`. */
+  reported: number;
 }
 
 export interface EntitySummary extends Totals {
@@ -27,6 +29,8 @@ export interface EntitySummary extends Totals {
   /** Live steps; replays are not counted. */
   steps: number;
   serverStates: number;
+  /** The most that is known of it: every prediction, single corrections, only a rate, or nothing yet. */
+  known: "predictions" | "corrections" | "rate" | "nothing";
 }
 
 /** One slice of the charts. Every value is the slice's peak, so that no spike is lost; null where nothing was seen. */
@@ -72,7 +76,8 @@ export interface FieldDiff {
   difference: number | bigint | null;
   /** How far the two may differ. Under a parent's tolerance, it bounds the distance over all of the parent's parts. */
   tolerance: number;
-  toleranceFrom: "declared" | "rounding";
+  /** `runtime`: the runtime made the decision, and the tolerance is its threshold, or 0 if it gave none. */
+  toleranceFrom: "declared" | "rounding" | "runtime";
   corrected: boolean;
 }
 
@@ -92,8 +97,9 @@ export interface Correction {
   id: number;
   t: number;
   entity: string;
-  tick: number;
-  /** The fields that missed. */
+  /** Null where the runtime did not say. */
+  tick: number | null;
+  /** The fields that missed. None where the runtime gave only a magnitude. */
   fields: readonly string[];
   /** The largest difference among them; null when none is a finite number. */
   error: number | null;
@@ -104,6 +110,8 @@ export interface Correction {
   cause: string | undefined;
   /** The game's own word for why it is no bug. */
   expected: string | undefined;
+  /** Only where a runtime reported it: whatever else the runtime said, its threshold included. */
+  details?: CorrectionEvent["details"];
   /** Every field that both ends have, in the state's own order. */
   diff(): FieldDiff[];
   /** From the previous result to a few ticks past this one. */
@@ -124,10 +132,35 @@ export interface FieldSummary {
 /** Booleans are plotted as 0 and 1. Other values that are not finite numbers are null. */
 export interface FieldPoint {
   t: number;
-  tick: number;
+  tick: number | null;
   predicted: number | null;
   server: number | null;
+  /** What was on screen while this tick was the newest; null unless the game reports its drawn pose. */
+  drawn: number | null;
   corrected: boolean;
+}
+
+export interface Reading extends Spread {
+  name: string;
+  entity: string | null;
+  unit: string;
+  samples: number;
+}
+
+/** The extremes of one slice of time. */
+export interface ReadingPoint {
+  t: number;
+  min: number;
+  max: number;
+}
+
+export interface CommandSummary {
+  name: string;
+  accepted: number;
+  refused: number;
+  undone: number;
+  /** Why it was refused or undone, commonest first. */
+  reasons: { reason: string; count: number }[];
 }
 
 export interface Finding {
@@ -185,6 +218,11 @@ export interface AnalysisViews {
   /** Ranked by how often, then how far, they miss. Fields that never miss come last. */
   fields(scope: Scope): FieldSummary[];
   fieldPoints(scope: Scope & { entity: string }, field: string, maxPoints: number): FieldPoint[];
+  /** With an entity, its own and those of no entity. "settle time" is the analysis's own, from the drawn pose. */
+  readings(scope: Scope): Reading[];
+  readingPoints(reading: Pick<Reading, "name" | "entity">, span: Span, maxPoints: number): ReadingPoint[];
+  /** Over the whole recording. */
+  commands(): CommandSummary[];
   /** Most important first. `cause` and `entity` together identify one. With a span, those seen during it. */
   findings(scope: Scope): Finding[];
   unchecked(): Unchecked[];

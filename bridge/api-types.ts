@@ -3,8 +3,8 @@ import type { Policy, Severity, Tolerance } from "../trace/events.ts";
 export type { Policy, Severity, Tolerance };
 
 export interface TrackOptions<State> {
-  /** Gives the predicted state. It is read before and after every step, and copied at once. */
-  state: () => State;
+  /** Gives the predicted state. It is read before and after every step, and copied at once. Only `step` needs it. */
+  state?: () => State;
   /** Fixed steps a second. Leave it out if ticks are event-driven. */
   tickRate?: number;
   /** How far a prediction may be off before it counts as a correction, in the game's units. */
@@ -48,6 +48,27 @@ export interface CheckOptions {
   fix?: string;
 }
 
+/** A correction as a runtime reports it. Give whatever it tells you. */
+export interface CorrectionReport {
+  tick?: number;
+  /** What the client had, and what the server said. Both may be partial. */
+  predicted?: unknown;
+  server?: unknown;
+  /** The fields that missed. Without it, those that differ between the two states. */
+  fields?: readonly string[];
+  /** How far off it was, in the game's units. */
+  magnitude?: number;
+  /** The error above which the runtime corrects. */
+  threshold?: number;
+  snapped?: boolean;
+  /** Inputs replayed after it. */
+  replayed?: number;
+  /** Why it is no bug. */
+  expected?: string;
+  /** Up to 32 further values, shown as they are. */
+  details?: object;
+}
+
 /** One predicted thing. No method ever throws, except to let through what `step`'s callback throws. */
 export interface Tracked<State> {
   /** Wraps every predicted step, live or replayed. Runs `run` exactly once and returns its result. */
@@ -62,6 +83,14 @@ export interface Tracked<State> {
   expect(reason: string, options?: ExpectOptions): void;
   /** Reports that one of the game's own checks failed for this entity. Calls with one `id` make one finding. */
   check(id: string, options: CheckOptions): void;
+  /** Once a frame: where it was drawn, with fields named as in the predicted state. */
+  drawn(pose: unknown): void;
+  /** For a runtime that says when it corrects, and gives no access to its steps. */
+  correction(report: CorrectionReport): void;
+  /** For a runtime that only counts: corrections a second and, if known, results a second. Call it about once a second. */
+  rate(corrections: number, results?: number): void;
+  /** One sample of a named quantity of this entity's. */
+  reading(name: string, value: number, unit?: string): void;
   configure(options: Partial<TrackOptions<State>>): void;
   dispose(): void;
 }
@@ -75,7 +104,7 @@ export interface AttachOptions<State = Record<string, unknown>> extends Pick<
 }
 
 export interface PageApi {
-  track<State>(name: string, options: TrackOptions<State>): Tracked<State>;
+  track<State>(name: string, options?: TrackOptions<State>): Tracked<State>;
   /** Reports one measured round trip. `"ack"` is the time from sending an input to its acknowledgement. */
   rtt(ms: number, kind?: "ping" | "ack"): void;
   /** Gives the handle of a runtime's own object, such as a Colyseus reconciler, and sets its options. */
@@ -86,6 +115,12 @@ export interface PageApi {
   spawn(name: string): void;
   /** Reports that one of the game's own checks failed. Calls with one `id` make one finding. */
   check(id: string, options: CheckOptions): void;
+  /** One sample of a named quantity. One named `"interpolation delay"`, in ms, is checked against arrivals. */
+  reading(name: string, value: number, unit?: string): void;
+  /** What became of a command. `"undone"` is one that the client had predicted and had to take back. */
+  command(name: string, outcome: "accepted" | "refused" | "undone", reason?: string): void;
+  /** A snapshot came, of the kind that other players are interpolated between. */
+  arrival(): void;
 }
 
 /**

@@ -9,7 +9,7 @@ function bridge(): Partial<BridgeApi> | undefined {
 }
 
 /** Starts recording one predicted entity. Without the extension, its `step` only runs the callback. */
-export function track<State>(name: string, options: TrackOptions<State>): Tracked<State> {
+export function track<State>(name: string, options?: TrackOptions<State>): Tracked<State> {
   return { ...untracked(), ...bridge()?.track?.(name, options) };
 }
 
@@ -39,4 +39,19 @@ export function spawn(name: string): void {
 /** Reports that one of the game's own checks failed. Calls with one `id` make one finding. */
 export function check(id: string, options: CheckOptions): void {
   bridge()?.check?.(id, options, check);
+}
+
+/** One sample of a named quantity. One named `"interpolation delay"`, in ms, is checked against arrivals. */
+export function reading(name: string, value: number, unit?: string): void {
+  bridge()?.reading?.(name, value, unit);
+}
+
+/** What became of a command. `"undone"` is one that the client had predicted and had to take back. */
+export function command(name: string, outcome: "accepted" | "refused" | "undone", reason?: string): void {
+  bridge()?.command?.(name, outcome, reason);
+}
+
+/** A snapshot came, of the kind that other players are interpolated between. */
+export function arrival(): void {
+  bridge()?.arrival?.();
 }

@@ -1,8 +1,11 @@
+import type { RareEvent } from "../trace/batch.ts";
 import type { AttachOptions, BridgeApi, CheckOptions, Tracked, TrackOptions } from "./api-types.ts";
 import { Checks } from "./checks.ts";
 import { Entity } from "./entity.ts";
 import { guarded } from "./guard.ts";
+import { now } from "./natives.ts";
 import { running } from "./observe/step-watch.ts";
+import { commandEvent, readingEvent } from "./reported.ts";
 import { RUNTIMES } from "./runtimes/index.ts";
 import type { RuntimeHost } from "./runtimes/runtime.ts";
 import { cut, MAX_NAME } from "./text.ts";
@@ -15,7 +18,7 @@ export function createApi(host: RuntimeHost): BridgeApi {
   const { recorder, rtt } = host;
   const checks = new Checks();
 
-  function track<State>(name: string, options: TrackOptions<State>): Tracked<State> {
+  function track<State>(name: string, options: TrackOptions<State> = {}): Tracked<State> {
     host.found("page API");
     const handle = new Entity<State>(recorder, typeof name === "string" ? name : "entity").handle();
     handle.configure(options);
@@ -42,7 +45,22 @@ export function createApi(host: RuntimeHost): BridgeApi {
     recorder.record(checks.failed(id, options, framesOf(via)));
   });
 
-  return { track, rtt, attach, effect: effectNamed(""), spawn: effectNamed("spawn:"), check };
+  const recording = <Args extends unknown[]>(
+    what: string,
+    eventOf: (...args: Args) => RareEvent,
+  ): ((...args: Args) => void) => guarded(recorder, what, (...args: Args) => recorder.record(eventOf(...args)));
+
+  return {
+    track,
+    rtt,
+    attach,
+    effect: effectNamed(""),
+    spawn: effectNamed("spawn:"),
+    check,
+    reading: recording("reading", readingEvent),
+    command: recording("command", commandEvent),
+    arrival: recording("arrival", () => ({ type: "arrival", t: now() })),
+  };
 }
 
 function framesOf(via: unknown): number {

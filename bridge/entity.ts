@@ -1,13 +1,22 @@
 import type { CommonEvent, EntityDeclaration, RareEvent } from "../trace/batch.ts";
 import type { EntityOptions, Snapshot, StepEvent, Tolerance } from "../trace/events.ts";
 import { Flattener } from "../trace/flatten.ts";
-import type { CheckOptions, ExpectOptions, ServerOptions, StepOptions, Tracked, TrackOptions } from "./api-types.ts";
+import type {
+  CheckOptions,
+  CorrectionReport,
+  ExpectOptions,
+  ServerOptions,
+  StepOptions,
+  Tracked,
+  TrackOptions,
+} from "./api-types.ts";
 import { Checks } from "./checks.ts";
 import { describeThrown, guarded, plainCopy } from "./guard.ts";
 import { now } from "./natives.ts";
 import { CallSites } from "./observe/sites.ts";
 import { runAs, running, StepWatch } from "./observe/step-watch.ts";
 import type { Recorder } from "./recorder.ts";
+import { correctionEvent, readingEvent } from "./reported.ts";
 import { cut, fieldList, MAX_NAME } from "./text.ts";
 
 let entitiesMade = 0;
@@ -24,6 +33,7 @@ export class Entity<State = unknown> {
   // One for each kind of source, so that each finds the shape it met last time.
   private readonly states = this.flattener("state");
   private readonly inputs = this.flattener("input");
+  private readonly poses = this.flattener("drawn pose");
   private readonly snapshots = this.flattener("server state");
 
   constructor(
@@ -46,6 +56,10 @@ export class Entity<State = unknown> {
       reset: safely(this.reset),
       expect: safely(this.expect),
       check: safely(this.check),
+      drawn: safely(this.drawn),
+      correction: safely(this.correction),
+      rate: safely(this.rate),
+      reading: safely(this.reading),
       configure: safely(this.configure),
       dispose: safely(this.dispose),
     };
@@ -94,6 +108,29 @@ export class Entity<State = unknown> {
 
   check(id: string, options: CheckOptions): void {
     this.record({ ...this.checks.failed(id, options, 0), entity: this.declaration.key, tick: this.latestTick });
+  }
+
+  drawn(pose: unknown): void {
+    const state = this.copy(this.poses, pose);
+    if (state) this.record({ type: "drawn", t: now(), entity: this.declaration.key, state });
+  }
+
+  correction(report: CorrectionReport = {}): void {
+    this.record(correctionEvent(this.declaration.key, report, (source) => this.copy(this.snapshots, source)));
+  }
+
+  rate(corrections: number, results?: number): void {
+    this.record({
+      type: "rate",
+      t: now(),
+      entity: this.declaration.key,
+      corrections: Number(corrections),
+      results: results === undefined ? undefined : Number(results),
+    });
+  }
+
+  reading(name: string, value: number, unit?: string): void {
+    this.record({ ...readingEvent(name, value, unit), entity: this.declaration.key });
   }
 
   reset(): void {

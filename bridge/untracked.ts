@@ -11,6 +11,10 @@ export function untracked<State>(): Tracked<State> {
     reset: ignore,
     expect: ignore,
     check: ignore,
+    drawn: ignore,
+    correction: ignore,
+    rate: ignore,
+    reading: ignore,
     configure: ignore,
     dispose: ignore,
   };

@@ -28,7 +28,7 @@ export interface FieldChange extends Pick<FieldSummary, "entity" | "field"> {
   after: FieldRate | null;
 }
 
-export interface Overview extends Omit<Totals, "rounded"> {
+export interface Overview extends Omit<Totals, "rounded" | "reported"> {
   seconds: number;
   faults: number;
 }

@@ -32,6 +32,7 @@ export function decodeBatch(batch: Batch, onInvalid: (error: InputError) => void
   function readCommon(op: number): TraceEvent {
     const t = checkTime(next());
     const entity = lookUp(batch.entities, next(), "entity").key;
+    if (op === Op.Drawn) return { type: "drawn", t, entity, state: readSnapshot(next()) };
     const tick = next();
     if (!Number.isSafeInteger(tick)) throw new InputError(`the tick ${tick} is not an integer`);
     if (op === Op.Input) return { type: "input", t, entity, tick, input: readSnapshot(next()) };

@@ -25,6 +25,7 @@ const event = fc.oneof(
     replay: maybe(fc.boolean()),
     dt: maybe(fc.double({ min: 0, max: 1, noNaN: true })),
   }),
+  fc.record({ type: fc.constant("drawn"), t: common.t, entity: common.entity, state: snapshot }),
   fc.record({ type: fc.constant("rtt"), t: common.t, ms: fc.nat() }),
 );
 

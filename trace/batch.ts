@@ -1,4 +1,13 @@
-import type { EntityOptions, InputEvent, ServerEvent, Snapshot, StepEvent, TraceEvent, Value } from "./events.ts";
+import type {
+  DrawnEvent,
+  EntityOptions,
+  InputEvent,
+  ServerEvent,
+  Snapshot,
+  StepEvent,
+  TraceEvent,
+  Value,
+} from "./events.ts";
 
 /*
  * A batch is a run of 64-bit floats plus the tables that they index. Each batch stands alone, so a buffer can drop old
@@ -7,6 +16,7 @@ import type { EntityOptions, InputEvent, ServerEvent, Snapshot, StepEvent, Trace
  *   input   op t entity tick input
  *   server  op t entity tick details state
  *   step    op t entity tick details replay dt input before state
+ *   drawn   op t entity state
  *   other   op details
  *
  * A snapshot is an index into `shapes`, then its values. A value that is not a plain number is NaN, then a code.
@@ -16,7 +26,10 @@ export const enum Op {
   Input,
   Server,
   Step,
+  Drawn,
 }
+
+const OPS = { input: Op.Input, server: Op.Server, drawn: Op.Drawn };
 
 export const ABSENT = -1;
 /** In place of `before`: the step started where the entity's previous step ended, as nearly all do. */
@@ -43,10 +56,16 @@ export interface Batch extends BatchTables {
   numbers: Float64Array;
 }
 
-export type CommonEvent = InputEvent | ServerEvent | StepEvent;
+export type CommonEvent = InputEvent | ServerEvent | StepEvent | DrawnEvent;
 /** The entity's name is free for another to take. It exists only between the bridge and its host. */
 export type DisposeEvent = { type: "dispose"; t: number; entity: string };
 export type RareEvent = Exclude<TraceEvent, CommonEvent> | DisposeEvent;
+
+/** The events that come many times a second, and hold snapshots. */
+export function isCommon(event: { type: string }): event is CommonEvent {
+  const { type } = event;
+  return type === "step" || type === "server" || type === "input" || type === "drawn";
+}
 
 /** Writes events into a batch. `entity` in an event is the `key` of its declaration. */
 export class BatchEncoder {
@@ -65,16 +84,17 @@ export class BatchEncoder {
 
   add(event: CommonEvent | RareEvent, declaration?: EntityDeclaration): void {
     const entity = declaration && this.declare(declaration);
-    if (!entity || (event.type !== "step" && event.type !== "server" && event.type !== "input")) {
+    if (!entity || !isCommon(event)) {
       this.reserve(2);
       this.write(Op.Other);
       this.write(this.detail(event));
       return;
     }
     this.reserve(8);
-    this.write(event.type === "step" ? Op.Step : event.type === "server" ? Op.Server : Op.Input);
+    this.write(event.type === "step" ? Op.Step : OPS[event.type]);
     this.write(event.t);
     this.write(entity.index);
+    if (event.type === "drawn") return this.writeSnapshot(event.state);
     this.write(event.tick);
     if (event.type === "input") {
       this.writeSnapshot(event.input);

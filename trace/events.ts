@@ -98,6 +98,61 @@ export interface CheckEvent extends Timed<"check"> {
   site?: CallSite;
 }
 
+/** Where the entity was drawn in one frame. Its fields are named as in the predicted state. */
+export interface DrawnEvent extends OfEntity<"drawn"> {
+  state: Snapshot;
+}
+
+/** From a runtime that says when it corrects, and not what it predicted for every tick. */
+export interface CorrectionEvent extends OfEntity<"correction"> {
+  tick?: number;
+  /** States as a trace file spells them. */
+  predicted?: object;
+  server?: object;
+  /** The fields that missed. Without it, those that differ between the two states. */
+  fields?: readonly string[];
+  /** How far off it was, in the game's units. */
+  magnitude?: number;
+  /** The error above which the runtime corrects. */
+  threshold?: number;
+  snapped?: boolean;
+  /** Inputs replayed after it. */
+  replayed?: number;
+  expected?: string;
+  /** Whatever else the runtime said, shown as it is. */
+  details?: Readonly<Record<string, string | number | boolean | null>>;
+}
+
+/** From a runtime that only counts. Both numbers are for a second. */
+export interface RateEvent extends OfEntity<"rate"> {
+  corrections: number;
+  results?: number;
+}
+
+/** One sample of a named quantity, such as the client's lead. */
+export interface ReadingEvent extends Timed<"reading"> {
+  name: string;
+  value: number;
+  unit?: string;
+  entity?: string;
+}
+
+/** Readings that the analysis acts on. The first is in ms. */
+export const INTERPOLATION_DELAY = "interpolation delay";
+export const SNAPSHOT_RATE = "snapshots a second";
+
+export const OUTCOMES = ["accepted", "refused", "undone"] as const;
+
+/** What became of a command that the client sent. `undone` is one that it had predicted and had to take back. */
+export interface CommandEvent extends Timed<"command"> {
+  name: string;
+  outcome: (typeof OUTCOMES)[number];
+  reason?: string;
+}
+
+/** A snapshot of the world came, of the kind that other players are interpolated between. */
+export type ArrivalEvent = Timed<"arrival">;
+
 export type ResetEvent = OfEntity<"reset">;
 
 /** The entity's latest correction was not smoothed. For runtimes that only decide this after the replay. */
@@ -145,6 +200,12 @@ export type TraceEvent =
   | InputEvent
   | StepEvent
   | ServerEvent
+  | DrawnEvent
+  | CorrectionEvent
+  | RateEvent
+  | ReadingEvent
+  | CommandEvent
+  | ArrivalEvent
   | ResetEvent
   | SnapEvent
   | ExpectEvent

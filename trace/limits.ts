@@ -9,6 +9,10 @@ export const LIMITS = {
   /** Different fields that one entity may have over its life. */
   fieldsPerEntity: 4096,
   entities: 1024,
+  /** Different readings, and different commands. */
+  readings: 256,
+  /** Further keys on a reported correction. */
+  details: 32,
   /** Events that one frame may record in a second. */
   eventsPerSecond: 60_000,
   /** Characters in one message from the page. */

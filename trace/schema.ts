@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import type { RareEvent } from "./batch.ts";
-import { type EntityOptions, POLICIES, type ServerEvent, SEVERITIES, type StepEvent } from "./events.ts";
+import { type EntityOptions, OUTCOMES, POLICIES, type ServerEvent, SEVERITIES, type StepEvent } from "./events.ts";
 import { LIMITS } from "./limits.ts";
 import { type BridgeMessage, MAX_LISTED_CONNECTIONS, TRANSPORT_KINDS } from "./protocol.ts";
 
@@ -60,6 +60,9 @@ const linkSettings = v.object({
 const tick = v.pipe(v.number(), v.safeInteger());
 const site = v.object({ url: text, line: count, column: optional(count) });
 
+const rate = v.pipe(amount, v.maxValue(LIMITS.eventsPerSecond));
+const jsonObject = v.custom<object>((json) => typeof json === "object" && json !== null, "Expected an object");
+
 const timed = { t: time };
 const ofEntity = { ...timed, entity: text };
 
@@ -80,6 +83,31 @@ const RARE_EVENTS: { [Type in RareEvent["type"]]: v.GenericSchema<unknown, Omit<
       fix: optional(text),
       site: optional(site),
     }),
+    correction: v.object({
+      ...ofEntity,
+      tick: optional(tick),
+      predicted: optional(jsonObject),
+      server: optional(jsonObject),
+      fields: optional(names),
+      magnitude: optional(amount),
+      threshold: optional(amount),
+      snapped: optional(v.boolean()),
+      replayed: optional(count),
+      expected: optional(text),
+      details: optional(
+        v.pipe(v.record(text, v.nullable(v.union([text, v.number(), v.boolean()]))), v.maxEntries(LIMITS.details)),
+      ),
+    }),
+    rate: v.object({ ...ofEntity, corrections: rate, results: optional(rate) }),
+    reading: v.object({
+      ...timed,
+      name: text,
+      value: v.pipe(v.number(), v.finite()),
+      unit: optional(text),
+      entity: optional(text),
+    }),
+    command: v.object({ ...timed, name: text, outcome: v.picklist(OUTCOMES), reason: optional(text) }),
+    arrival: v.object(timed),
     dispose: v.object(ofEntity),
     rtt: v.object({ ...timed, ms: amount, kind: optional(v.picklist(["ping", "ack"])) }),
     gap: v.object({ ...timed, dropped: optional(count) }),
@@ -131,7 +159,7 @@ const bridgeMessage = v.variant("type", [
     entities: v.array(v.object({ key: text, name: text, options: v.looseObject({}) })),
     shapes: v.array(names),
     texts: v.array(v.pipe(v.string(), v.maxLength(LIMITS.text + 1))),
-    details: v.array(v.custom<object>((json) => typeof json === "object" && json !== null)),
+    details: v.array(jsonObject),
   }),
 ]);
 

@@ -18,10 +18,12 @@ function mapStates(lines, change) {
 describe("in simulated games", () => {
   const round = simulations(0);
 
-  test("every fault has a scenario that plants it", () => {
+  test("every fault of the simulation has a scenario that plants it", () => {
     const planted = SCENARIOS.flatMap((scenario) => GAMES.map((game) => expectation(game, scenario)?.cause));
     expect(planted).toEqual(
-      expect.arrayContaining(CAUSES.filter(({ severity }) => severity === "fault").map(({ id }) => id)),
+      expect.arrayContaining(
+        CAUSES.filter(({ id, severity }) => severity === "fault" && id !== "drawn-offset").map(({ id }) => id),
+      ),
     );
   });
 

@@ -3,6 +3,7 @@ import { ackOffset } from "./ack-offset.ts";
 import { authorityWrite } from "./authority-write.ts";
 import { clockDrift } from "./clock-drift.ts";
 import { correctionStorm } from "./correction-storm.ts";
+import { drawnOffset } from "./drawn-offset.ts";
 import { hiddenInput } from "./hidden-input.ts";
 import { hiddenState } from "./hidden-state.ts";
 import { impossibleAck } from "./impossible-ack.ts";
@@ -19,6 +20,7 @@ import { rounding } from "./rounding.ts";
 import { ruleMismatch } from "./rule-mismatch.ts";
 import { serverClamp } from "./server-clamp.ts";
 import { serverWrite } from "./server-write.ts";
+import { smoothedTeleport } from "./smoothed-teleport.ts";
 import { snap } from "./snap.ts";
 import { unexplained } from "./unexplained.ts";
 import { variableTimestep } from "./variable-timestep.ts";
@@ -47,9 +49,11 @@ export const CAUSES: readonly Cause[] = [
   serverClamp,
   ruleMismatch,
   replayEffect,
+  drawnOffset,
   unexplained,
   correctionStorm,
   snap,
+  smoothedTeleport,
   lagSpike,
   outsideEvent,
   rounding,

@@ -59,7 +59,11 @@ class RuleMismatch implements Detector {
     const usual = !(Math.abs(experiment.error(field)) > 1.5 * size);
     const { before, open } = experiment;
     if (before?.claimants.includes(this)) return usual || when === undefined;
-    return when === undefined && usual && (experiment.clientMoves(field) || !open.includes(field));
+    return (
+      when === undefined &&
+      usual &&
+      (experiment.steps.length === 0 || experiment.clientMoves(field) || !open.includes(field))
+    );
   }
 
   retract(): void {

@@ -32,8 +32,13 @@ export class Buckets<Bucket> {
     return this.buckets.get(index);
   }
 
+  /** Each with the time at which it starts. */
+  *entries(): Generator<[number, Bucket]> {
+    for (const [index, bucket] of this.buckets) yield [index * BUCKET_MS, bucket];
+  }
+
   within(span: Span): Bucket[] {
-    return [...this.buckets].filter(([index]) => inSpan(index * BUCKET_MS, span)).map(([, bucket]) => bucket);
+    return [...this.entries()].filter(([t]) => inSpan(t, span)).map(([, bucket]) => bucket);
   }
 
   dropBefore(t: number): void {

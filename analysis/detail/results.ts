@@ -2,12 +2,18 @@ import type { Value } from "../../trace/events.ts";
 import { FieldCounts } from "../counts.ts";
 import type { Entity, EntityObserver } from "../entity.ts";
 import type { Result } from "../history.ts";
-import type { FieldPoint, FieldSummary, Scope, Span } from "../views.ts";
+import type { ReportedCorrection } from "../reported/correction.ts";
+import type { Row } from "../rows.ts";
+import type { Correction, FieldPoint, FieldSummary, Scope, Span } from "../views.ts";
 import { inSpan } from "./buckets.ts";
 import { BudgetedList } from "./budgeted.ts";
 import { StoredCorrection } from "./correction.ts";
 
-type StoredResult = Pick<Result, "t" | "tick" | "predicted" | "state" | "wrong"> & { entity: Entity };
+type StoredResult = Pick<Result, "t" | "predicted" | "state" | "wrong"> & {
+  entity: Entity;
+  tick: number | null;
+  drawn?: Row;
+};
 
 // In values: about 30 MB each. One entity of eight fields fills them in an hour, or with 7,000 corrections.
 const RESULT_BUDGET = 2_500_000;
@@ -16,7 +22,10 @@ const CORRECTION_BUDGET = 3_000_000;
 /** Recent results and corrections, value by value. Corrections have their own budget, so healthy play never evicts one. */
 export class ResultStore {
   private readonly results = new BudgetedList<StoredResult>(RESULT_BUDGET, ({ state }) => 2 * state.length + 20);
-  private readonly stored = new BudgetedList<StoredCorrection>(CORRECTION_BUDGET, ({ weight }) => weight);
+  private readonly stored = new BudgetedList<Correction & { weight: number }>(
+    CORRECTION_BUDGET,
+    ({ weight }) => weight,
+  );
   private lastId = 0;
 
   get horizon(): number {
@@ -27,13 +36,20 @@ export class ResultStore {
     return {
       onResult: (result) => {
         const { t, tick, predicted, state, wrong } = result;
-        this.results.add({ entity, t, tick, predicted, state, wrong });
+        this.results.add({ entity, t, tick, predicted, state, wrong, drawn: entity.history.get(tick)?.drawn });
         if (wrong.length > 0) this.stored.add(new StoredCorrection(++this.lastId, entity, result));
       },
     };
   }
 
-  corrections({ entity, span }: Scope): StoredCorrection[] {
+  addReported(entity: Entity, correction: ReportedCorrection): void {
+    const { t, tick, predicted, state, wrong } = correction;
+    correction.id = ++this.lastId;
+    this.results.add({ entity, t, tick, predicted, state, wrong });
+    this.stored.add(correction);
+  }
+
+  corrections({ entity, span }: Scope): Correction[] {
     return this.stored.items.filter((item) => (entity === undefined || item.entity === entity) && inSpan(item.t, span));
   }
 
@@ -41,7 +57,7 @@ export class ResultStore {
     const counts = new Map<Entity, FieldCounts>();
     for (const result of this.within({ entity, span })) {
       if (!counts.has(result.entity)) counts.set(result.entity, new FieldCounts(result.entity));
-      counts.get(result.entity)?.add(result);
+      counts.get(result.entity)?.addReported(result);
     }
     return [...counts.values()].flatMap((fields) => fields.summaries());
   }
@@ -52,11 +68,12 @@ export class ResultStore {
     if (field === undefined) return [];
     const points = results
       .filter(({ state }) => state[field] !== undefined)
-      .map(({ t, tick, predicted, state, wrong }) => ({
+      .map(({ t, tick, predicted, state, wrong, drawn }) => ({
         t,
         tick,
         predicted: plottable(predicted[field]),
         server: plottable(state[field]),
+        drawn: plottable(drawn?.[field]),
         corrected: wrong.includes(field),
       }));
     return thin(points, maxPoints);

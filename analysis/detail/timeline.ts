@@ -30,6 +30,7 @@ function activityBuckets(): Buckets<Activity> {
     corrections: 0,
     snaps: 0,
     rounded: 0,
+    reported: 0,
     error: null,
     pending: null,
     replayDepth: null,
@@ -76,6 +77,15 @@ export class Timeline {
       onStep: ({ t, replay, sinceRewind }) =>
         replay && update(t, (activity) => (activity.replayDepth = peak(activity.replayDepth, sinceRewind))),
     };
+  }
+
+  addReported(entity: string, t: number, totals: Totals, error: number | null, replayed: number | undefined): void {
+    for (const activity of [this.byEntity.get(entity)?.at(t), this.everyEntity.at(t)]) {
+      if (!activity) continue;
+      addTotals(activity, totals);
+      activity.error = peak(activity.error, error);
+      activity.replayDepth = peak(activity.replayDepth, replayed);
+    }
   }
 
   add(event: TraceEvent): void {

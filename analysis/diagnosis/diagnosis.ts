@@ -2,6 +2,7 @@ import type { ExpectEvent } from "../../trace/events.ts";
 import { CAUSES } from "../causes/index.ts";
 import type { Entity, EntityObserver } from "../entity.ts";
 import type { Ack, Result, Step } from "../history.ts";
+import type { Pose } from "../pose.ts";
 import type { Finding, Unchecked } from "../views.ts";
 import { Casebook, type Investigator } from "./casebook.ts";
 import type { Detector } from "./detector.ts";
@@ -80,6 +81,10 @@ export class Diagnosis implements EntityObserver {
 
   onStrayAck(ack: Ack, highestSent: number): void {
     for (const detector of this.having("onStrayAck")) detector.onStrayAck?.(ack, highestSent);
+  }
+
+  onDrawn(pose: Pose): void {
+    for (const detector of this.having("onDrawn")) detector.onDrawn?.(pose);
   }
 
   onSnap(result: Result): void {

@@ -1,4 +1,4 @@
-import { BatchEncoder, type BatchTables } from "../../trace/batch.ts";
+import { BatchEncoder, type BatchTables, isCommon } from "../../trace/batch.ts";
 import { decodeBatch } from "../../trace/batch-decoder.ts";
 import type { EntityEvent, LinkEvent, TraceEvent } from "../../trace/events.ts";
 import type { FileEvent } from "../../trace/file/format.ts";
@@ -35,8 +35,7 @@ export class Recording {
   add(event: TraceEvent): void {
     // Sealing before rather than after leaves `noteSettled` an open segment whenever there are new events.
     if (this.encoder.bytes > SEGMENT_BYTES) this.seal(false);
-    const isCommon = event.type === "step" || event.type === "server" || event.type === "input";
-    this.encoder.add(event, isCommon ? { key: event.entity, name: "", options: {} } : undefined);
+    this.encoder.add(event, isCommon(event) ? { key: event.entity, name: "", options: {} } : undefined);
     this.unsealed++;
     this.end = event.t;
   }

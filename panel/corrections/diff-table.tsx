@@ -4,7 +4,11 @@ import { formatDifference, formatSize } from "../format/quantity.ts";
 import { formatApart } from "../format/value.ts";
 import { Icon } from "../widgets/icon.tsx";
 
-const TOLERANCE_HINTS = { declared: "Declared by the game", rounding: "What the wire's rounding explains" } as const;
+const TOLERANCE_HINTS = {
+  declared: "Declared by the game",
+  rounding: "What the wire's rounding explains",
+  runtime: "The runtime's own threshold",
+} as const;
 
 export function DiffTable({ diff }: { diff: FieldDiff[] }): ReactNode {
   // In a large state the few fields that missed would be lost below the fold.

@@ -12,6 +12,7 @@ export class EventParser {
   private readonly predicted = new SnapshotReader();
   private readonly served = new SnapshotReader();
   private readonly inputs = new SnapshotReader();
+  private readonly drawn = new SnapshotReader();
 
   /** Undefined for a type that this version does not know. */
   parse(json: unknown): FileEvent | undefined {
@@ -26,6 +27,13 @@ export class EventParser {
         return this.server(line);
       case "input":
         return this.input(line);
+      case "drawn":
+        return {
+          type: "drawn",
+          t: timeOf(line),
+          entity: entityOf(line),
+          state: this.drawn.read(line.state ?? refuse(line, "state", "an object"), "state"),
+        };
       case "settle":
         return { type: "settle", t: timeOf(line) };
       case "header":

@@ -1,4 +1,4 @@
-import type { TraceEvent } from "../events.ts";
+import type { Snapshot, TraceEvent, Value } from "../events.ts";
 
 export const HEADER = { type: "header", format: "mispredict", version: 1 } as const;
 
@@ -9,3 +9,14 @@ export interface SettleEvent {
 }
 
 export type FileEvent = TraceEvent | SettleEvent;
+
+/** Written by hand, since building an object would lose a field named `__proto__`. */
+export function formatSnapshot({ fields, values }: Snapshot): string {
+  return `{${fields.map((field, index) => `${JSON.stringify(field)}:${formatValue(values[index] as Value)}`).join(",")}}`;
+}
+
+function formatValue(value: Value): string {
+  if (typeof value === "bigint") return `{"$bigint":"${value}"}`;
+  if (Object.is(value, -0)) return '{"$number":"-0"}';
+  return typeof value === "number" && !Number.isFinite(value) ? `{"$number":"${value}"}` : JSON.stringify(value);
+}

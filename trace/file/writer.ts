@@ -1,5 +1,5 @@
-import { type FileEvent, HEADER } from "./format.ts";
-import { formatSnapshot } from "./snapshots.ts";
+import { isCommon } from "../batch.ts";
+import { formatSnapshot, type FileEvent, HEADER } from "./format.ts";
 
 const CHUNK_CHARACTERS = 64 * 1024;
 
@@ -29,7 +29,7 @@ function* chunksOf(events: Iterable<FileEvent>): Generator<string> {
 }
 
 function formatEvent(event: FileEvent): string {
-  if (event.type !== "step" && event.type !== "server" && event.type !== "input") return JSON.stringify(event);
+  if (!isCommon(event)) return JSON.stringify(event);
   const { input, before, state, ...plain } = { input: undefined, before: undefined, state: undefined, ...event };
   let line = JSON.stringify(plain).slice(0, -1);
   if (input) line += `,"input":${formatSnapshot(input)}`;
