@@ -6,7 +6,7 @@ import { Icon } from "../widgets/icon.tsx";
 
 interface Props {
   ticks: TickView[];
-  correctedTick: number;
+  correctedTick: number | null;
   field: string;
 }
 
