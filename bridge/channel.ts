@@ -36,7 +36,7 @@ export class Channel {
   private unanswered = 0;
 
   constructor(
-    recorder: Recorder,
+    private readonly recorder: Recorder,
     private readonly owner: ChannelOwner,
   ) {
     this.outbox = new Outbox(this.page, recorder.backlog, send);
@@ -63,6 +63,8 @@ export class Channel {
         // A lease that comes after the bridge gave up must be watched like any other.
         if (this.owner.apply(command.controls) || this.timer === undefined) this.sendStatus();
         return;
+      case "seal":
+        return this.recorder.seal();
       case "spike":
         return this.owner.spike(command.ms);
       case "drop":

@@ -73,6 +73,8 @@ export type Command =
   | { type: "spike"; ms: number }
   /** Ends every connection that is not exempt, as a lost network would. */
   | { type: "drop" }
+  /** Sends the open batch now. */
+  | { type: "seal" }
   /** Prints a line in that page's console. */
   | { type: "say"; page: string; text: string }
   | { type: "resume"; page: string; after: number }

@@ -21,8 +21,6 @@ export interface AttachedSession {
 }
 
 const NAMES: Names = { binding: "__mispredictHost", fromBridge: FROM_BRIDGE, toBridge: TO_BRIDGE };
-/** How long the bridge keeps a batch open. */
-const BATCH_MS = 200;
 /** The bridge sends only so far ahead of its receipts, so a flush that brought this much may have left some behind. */
 const FULL_WINDOW_CHARACTERS = 1_000_000;
 const MAX_FLUSH_ROUNDS = 8;
@@ -115,7 +113,7 @@ export async function attachSession(page: Page, controls: Controls = { link: {} 
 
 async function deliverFrom(frames: Set<Frame>): Promise<void> {
   // A document that goes away meanwhile has nothing more to give: Chromium passes on no call made during `pagehide`.
-  await Promise.allSettled([...frames].map((frame) => frame.evaluate(awaitDelivery, { ...NAMES, batchMs: BATCH_MS })));
+  await Promise.allSettled([...frames].map((frame) => frame.evaluate(awaitDelivery, NAMES)));
 }
 
 function unlessHung(work: Promise<void>): Promise<void> {

@@ -21,6 +21,10 @@ export function relayToHost({ binding, fromBridge, toBridge }: Names): void {
       () => {},
     );
   });
+  // By `pagehide`, when the bridge seals its last batch, Chromium no longer passes on calls to a binding.
+  addEventListener("beforeunload", () =>
+    document.dispatchEvent(new CustomEvent(toBridge, { detail: '{"type":"seal"}' })),
+  );
 }
 
 export function commandBridge({ toBridge, command }: Names & { command: string }): void {
@@ -28,11 +32,10 @@ export function commandBridge({ toBridge, command }: Names & { command: string }
 }
 
 /** Resolves once the host has heard the batch that is open now. */
-export async function awaitDelivery({ binding, batchMs }: Names & { batchMs: number }): Promise<void> {
+export async function awaitDelivery({ binding, toBridge }: Names): Promise<void> {
   const post = Reflect.get(window, binding) as Binding;
   // The answer to the first status may still be on its way, and nothing is sent before it.
   await post();
-  // Timers of one length fire in the order they were set, so the bridge's own has sealed the batch by then.
-  await new Promise((resolve) => setTimeout(resolve, batchMs));
+  document.dispatchEvent(new CustomEvent(toBridge, { detail: '{"type":"seal"}' }));
   await post();
 }

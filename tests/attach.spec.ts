@@ -1,0 +1,15 @@
+import { attachSession } from "../cli/page/attach.ts";
+import { expect, test } from "./support/browser.ts";
+import { countingGame } from "./support/panel.ts";
+
+test.use({ launch: { extension: undefined } });
+
+test("a session without the extension loses nothing to a navigation or a flush", async ({ page, serve }) => {
+  const { session, flush } = await attachSession(page);
+  await page.goto((await serve(countingGame())).url);
+  await flush();
+  await Promise.all([page.waitForEvent("load"), page.evaluate(() => (play(7), location.reload()))]);
+  await page.evaluate(() => play(3));
+  await flush();
+  expect(session.analysis.totals({}).results).toBe(10);
+});
