@@ -1,4 +1,5 @@
 import { colyseus } from "./colyseus/index.ts";
+import { netplayjs } from "./netplayjs/index.ts";
 import type { Runtime } from "./runtime.ts";
 
-export const RUNTIMES: readonly Runtime[] = [colyseus];
+export const RUNTIMES: readonly Runtime[] = [colyseus, netplayjs];
