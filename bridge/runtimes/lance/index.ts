@@ -1,0 +1,59 @@
+import { guarded } from "../../guard.ts";
+import { watchConstructor } from "../../patch.ts";
+import type { Runtime, RuntimeHost } from "../runtime.ts";
+import { EngineTracker } from "./engine.ts";
+import { type ClientEngine, type GameEngine, isClientEngine, isGameEngine } from "./internals.ts";
+import { timePings } from "./pings.ts";
+
+const NAME = "Lance";
+const UNSUPPORTED = "Lance: unsupported version. Its engine is left alone; the adapter knows lance-gg 5.0.1";
+
+const trackers = new WeakMap<GameEngine, EngineTracker>();
+const monitored = new WeakSet<ClientEngine>();
+let hasMonitor = false;
+
+export const lance: Runtime = {
+  name: NAME,
+
+  watch(host) {
+    let published: unknown;
+    const inspect = guarded(host.recorder, NAME, (assigned: unknown) => {
+      if (typeof assigned !== "object" || assigned === null || !("gameEngine" in assigned)) return;
+      if (isGameEngine(assigned.gameEngine)) adopt(host, assigned.gameEngine);
+      else host.recorder.skip(UNSUPPORTED);
+    });
+    Object.defineProperty(globalThis, "LANCE", {
+      configurable: true,
+      get: () => published,
+      set(assigned: unknown) {
+        published = assigned;
+        // It is the first thing that the engine's constructor does, so the engine has no members yet.
+        queueMicrotask(() => inspect(assigned));
+      },
+    });
+
+    // socket.io keeps the class that it finds as it loads, which is before any engine exists.
+    watchConstructor<WebSocket>(
+      "WebSocket",
+      guarded(host.recorder, NAME, (socket: WebSocket) => {
+        if (published && socket.url.includes("EIO=")) timePings(socket, (ms) => hasMonitor || host.rtt(ms));
+      }),
+    );
+  },
+
+  attach(host, handle, name) {
+    if (isGameEngine(handle)) return adopt(host, handle).roster.player(name).handle;
+    if (!isClientEngine(handle)) return undefined;
+    if (!monitored.has(handle)) handle.networkMonitor.on("RTTUpdate", (update) => host.rtt(update?.RTT));
+    monitored.add(handle);
+    hasMonitor = true;
+    return adopt(host, handle.gameEngine).roster.player(name).handle;
+  },
+};
+
+function adopt(host: RuntimeHost, engine: GameEngine): EngineTracker {
+  const tracker = trackers.get(engine) ?? new EngineTracker(host.recorder, engine);
+  trackers.set(engine, tracker);
+  host.found(NAME);
+  return tracker;
+}
