@@ -20,7 +20,8 @@ export class Frames {
 
   constructor(
     private readonly game: Game,
-    private readonly tracked: Tracked<unknown>,
+    tracked: Tracked<unknown>,
+    dt: number,
     safely: (record: () => void) => void,
   ) {
     wrapMethod(game, "tick", (tick, self, args) => {
@@ -29,8 +30,8 @@ export class Frames {
       const frame = this.nextFrame++;
       let input: object | undefined;
       safely(() => (input = byPlayer(args[0])));
-      if (run.revised) this.tracked.input(frame, input);
-      this.tracked.step(frame, input, () => this.advance(() => tick.apply(self, args)), { replay: run.replay });
+      if (run.revised) tracked.input(frame, input);
+      tracked.step(frame, input, () => this.advance(() => tick.apply(self, args)), { dt, replay: run.replay });
     });
 
     // The netcode serializes after every tick, as the step just has, and a large game cannot afford that twice.

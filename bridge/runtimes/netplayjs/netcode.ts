@@ -11,7 +11,7 @@ const MISGUESS = "misguessed remote input";
 /** Records one match, by wrapping methods on its netcode and its game. */
 export function trackNetcode(host: RuntimeHost, netcode: Netcode, tracked: Tracked<unknown>): void {
   const safely = guarded(host.recorder, "netplayjs", (record: () => void) => record());
-  const frames = new Frames(netcode.state, tracked, safely);
+  const frames = new Frames(netcode.state, tracked, netcode.timestep / 1000, safely);
   tracked.configure({ state: () => frames.state(), tickRate: Math.round(1e6 / netcode.timestep) / 1000 });
 
   wrapMethod(netcode, "tick", (tick, self, args) => {
