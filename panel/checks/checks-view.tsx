@@ -2,9 +2,11 @@ import "./checks.css";
 import { useState, type ReactNode } from "react";
 import { formatCount } from "../format/quantity.ts";
 import { EmptySpan } from "../status/empty-span.tsx";
+import { reportsLess } from "../status/evidence.ts";
 import { NoResults } from "../status/no-results.tsx";
 import { useFindingGroups, usePanel, useScope } from "../store.ts";
 import { EmptyState } from "../widgets/empty-state.tsx";
+import { CommandTable } from "./command-table.tsx";
 import { FindingRow } from "./finding-row.tsx";
 import { findingKey, type FindingGroup } from "./findings.ts";
 import { inSteadyOrder, placeNewcomers, type Places } from "./steady-order.ts";
@@ -18,6 +20,7 @@ export function ChecksView(): ReactNode {
   return (
     <div className="checks" key={recording}>
       {groups.length > 0 ? <FindingList groups={groups} /> : <NoFindings />}
+      <CommandTable />
       <UncheckedList />
     </div>
   );
@@ -60,8 +63,15 @@ function NoFindings(): ReactNode {
   const { analysis, live } = usePanel((state) => state.source);
   const { entity, span } = useScope();
   const { results, corrections } = analysis.totals({ entity });
-  if (results === 0) return <NoResults />;
+  if (results === 0 && !reportsLess(analysis, entity)) return <NoResults />;
   if (span) return <EmptySpan title="Nothing found in this span" />;
+  if (results === 0) {
+    return (
+      <EmptyState title="Nothing found in what the runtime reports">
+        <p>Most checks need its predictions, which it does not give.</p>
+      </EmptyState>
+    );
+  }
   return (
     <EmptyState title={corrections > 0 ? "No fault named so far" : "No faults found"}>
       <p>

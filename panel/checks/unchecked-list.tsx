@@ -3,6 +3,7 @@ import { formatList } from "../format/list.ts";
 import { usePanel } from "../store.ts";
 
 const MOST_REASONS = 20;
+const MOST_CAUSES = 3;
 
 export function UncheckedList(): ReactNode {
   const { analysis } = usePanel((state) => state.source);
@@ -24,7 +25,10 @@ export function UncheckedList(): ReactNode {
         {[...alike].slice(0, MOST_REASONS).map(([key, { causes, reason, entities }]) => (
           <li key={key}>
             <p>
-              <span className="code">{causes.join(", ")}</span> for {formatList(entities)}
+              <span className="code" title={causes.join(", ")}>
+                {formatList(causes, causes.length > MOST_CAUSES + 1 ? MOST_CAUSES : Infinity)}
+              </span>{" "}
+              for {formatList(entities)}
             </p>
             <p className="subtle">{reason}</p>
           </li>

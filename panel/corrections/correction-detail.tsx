@@ -1,9 +1,10 @@
 import { useState, type ReactNode } from "react";
-import type { Correction } from "../../analysis/views.ts";
+import type { Correction, FieldDiff } from "../../analysis/views.ts";
 import { formatCount, formatTime } from "../format/quantity.ts";
 import { IconButton } from "../widgets/icon-button.tsx";
 import { CorrectionCause } from "./correction-cause.tsx";
 import { DiffTable } from "./diff-table.tsx";
+import { ReportedFacts } from "./reported-facts.tsx";
 import { TicksTable } from "./ticks-table.tsx";
 
 interface Props {
@@ -12,34 +13,50 @@ interface Props {
 }
 
 export function CorrectionDetail({ correction, onClose }: Props): ReactNode {
-  const { tick, entity, t, snapped, replayed, fields } = correction;
-  const [chosenField, chooseField] = useState<string>();
+  const { tick, entity, t, snapped, replayed, details } = correction;
   const diff = correction.diff();
-  const field = diff.some((row) => row.field === chosenField) ? chosenField : fields[0];
+  const isReported = details !== undefined;
   return (
     <section className="pane detail" aria-label="Correction">
       <div className="detail-header">
         <IconButton icon="close" label="Close correction" onClick={onClose} />
-        <h2>Tick {tick}</h2>
+        <h2>{tick === null ? "Correction" : `Tick ${tick}`}</h2>
         <span className="truncated subtle">
-          {entity} at {formatTime(t, 3)} · {formatCount(replayed, "input")} replayed{snapped && " · snapped"}
+          {entity} at {formatTime(t, 3)}
+          {/* A runtime that does not say how many it replayed is recorded as 0. */}
+          {(replayed > 0 || !isReported) && ` · ${formatCount(replayed, "input")} replayed`}
+          {snapped && " · snapped"}
         </span>
       </div>
       <div className="detail-body" role="group" aria-label="Diff and ticks" tabIndex={0}>
         <CorrectionCause correction={correction} />
-        <DiffTable diff={diff} />
-        <div className="detail-header">
-          <h3>Ticks around it</h3>
-          <select aria-label="Field shown by tick" value={field} onChange={({ target }) => chooseField(target.value)}>
-            {diff.map((row) => (
-              <option key={row.field} value={row.field}>
-                {row.field}
-              </option>
-            ))}
-          </select>
-        </div>
-        <TicksTable ticks={correction.ticks()} correctedTick={tick} field={field ?? ""} />
+        {diff.length > 0 && <DiffTable diff={diff} />}
+        {isReported ? (
+          <ReportedFacts correction={correction} diff={diff} />
+        ) : (
+          <TicksAround correction={correction} diff={diff} />
+        )}
       </div>
     </section>
+  );
+}
+
+function TicksAround({ correction, diff }: { correction: Correction; diff: FieldDiff[] }): ReactNode {
+  const [chosenField, chooseField] = useState<string>();
+  const field = diff.some((row) => row.field === chosenField) ? chosenField : correction.fields[0];
+  return (
+    <>
+      <div className="detail-header">
+        <h3>Ticks around it</h3>
+        <select aria-label="Field shown by tick" value={field} onChange={({ target }) => chooseField(target.value)}>
+          {diff.map((row) => (
+            <option key={row.field} value={row.field}>
+              {row.field}
+            </option>
+          ))}
+        </select>
+      </div>
+      <TicksTable ticks={correction.ticks()} correctedTick={correction.tick} field={field ?? ""} />
+    </>
   );
 }

@@ -3,6 +3,7 @@ import { useMemo, useRef, type ReactNode } from "react";
 import type { Correction } from "../../analysis/views.ts";
 import { formatCount, formatSize, formatTime, NO_VALUE } from "../format/quantity.ts";
 import { EmptySpan } from "../status/empty-span.tsx";
+import { reportsLess } from "../status/evidence.ts";
 import { NoResults } from "../status/no-results.tsx";
 import { usePanel, useScope } from "../store.ts";
 import { DataGrid, type Column } from "../widgets/data-grid.tsx";
@@ -14,14 +15,14 @@ import { filterByCause, filterCorrections } from "./filter.ts";
 const COLUMNS: readonly Column<Correction>[] = [
   { title: "Time", width: "76px", numeric: true, cell: ({ t }) => formatTime(t, 3) },
   { title: "Entity", width: "minmax(56px, 1fr)", cell: ({ entity }) => entity },
-  { title: "Tick", width: "64px", numeric: true, cell: ({ tick }) => String(tick) },
+  { title: "Tick", width: "64px", numeric: true, cell: ({ tick }) => String(tick ?? NO_VALUE) },
   {
     title: "Fields",
     width: "minmax(64px, 1.5fr)",
     cell: ({ fields, snapped }) => (
       <span className="code" title={fields.join(", ")}>
         {snapped && <span className="badge">snapped</span>}
-        {fields.join(", ")}
+        {fields.length > 0 ? fields.join(", ") : NO_VALUE}
       </span>
     ),
   },
@@ -36,7 +37,12 @@ const COLUMNS: readonly Column<Correction>[] = [
     numeric: true,
     cell: ({ error }) => (error === null ? NO_VALUE : formatSize(error)),
   },
-  { title: "Replayed", width: "74px", numeric: true, cell: ({ replayed }) => String(replayed) },
+  {
+    title: "Replayed",
+    width: "74px",
+    numeric: true,
+    cell: ({ replayed, details }) => (details && replayed === 0 ? NO_VALUE : String(replayed)),
+  },
 ];
 
 const correctionKey = ({ id }: Correction): number => id;
@@ -87,12 +93,27 @@ function NoCorrections(): ReactNode {
   const { analysis } = usePanel((state) => state.source);
   const { entity, span } = useScope();
   const { results, corrections } = analysis.totals({ entity });
-  if (results === 0) return <NoResults />;
+  if (results === 0 && !reportsLess(analysis, entity)) return <NoResults />;
+  const corrected = analysis.entities().filter((each) => (entity ?? each.id) === each.id && each.corrections > 0);
+  if (corrected.length > 0 && corrected.every(({ known }) => known === "rate")) {
+    return (
+      <EmptyState title="The runtime only counts its corrections">
+        <p>There is nothing to list. Their rate is charted in Performance.</p>
+      </EmptyState>
+    );
+  }
   if (span) return <EmptySpan title="No corrections in this span" />;
   if (corrections > 0) {
     return (
       <EmptyState title="No recent corrections">
         <p>Older ones are counted, but their detail has been let go. Play on to catch another.</p>
+      </EmptyState>
+    );
+  }
+  if (results === 0) {
+    return (
+      <EmptyState title="No corrections reported">
+        <p>To test the game harder, choose a slower link in the toolbar and keep playing.</p>
       </EmptyState>
     );
   }

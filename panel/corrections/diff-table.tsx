@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import type { FieldDiff } from "../../analysis/views.ts";
-import { formatDifference, formatSize } from "../format/quantity.ts";
+import { formatDifference, formatSize, NO_VALUE } from "../format/quantity.ts";
 import { formatApart } from "../format/value.ts";
 import { Icon } from "../widgets/icon.tsx";
 
@@ -38,7 +38,7 @@ export function DiffTable({ diff }: { diff: FieldDiff[] }): ReactNode {
               <td className="numeric">{formatDifference(difference)}</td>
               <td className="numeric subtle" title={TOLERANCE_HINTS[toleranceFrom]}>
                 {toleranceFrom === "rounding" && tolerance > 0 && <span className="badge">wire</span>}
-                {formatSize(tolerance)}
+                {toleranceFrom === "runtime" && tolerance === 0 ? NO_VALUE : formatSize(tolerance)}
               </td>
             </tr>
           );

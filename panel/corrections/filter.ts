@@ -26,7 +26,7 @@ export function filterByCause<Row extends Pick<Correction, "entity" | "cause" | 
 
 function hasWord({ entity, tick, fields, snapped }: Filterable, word: string): boolean {
   return (
-    String(tick) === word ||
+    (tick !== null && String(tick) === word) ||
     (snapped && "snapped".startsWith(word) && word.startsWith("snap")) ||
     [entity, ...fields].some((name) => name.toLowerCase().includes(word))
   );

@@ -42,15 +42,23 @@ const VALUES: readonly Series<FieldPoint>[] = [
   },
 ];
 
+const DRAWN: Series<FieldPoint> = {
+  label: "Drawn",
+  color: "green",
+  shape: "dotted",
+  value: (point) => point.drawn,
+  readout: (point) => formatApart([point.drawn ?? undefined]).join() || NO_VALUE,
+};
+
 /** A miss is usually far smaller than the field's range, so the two curves alone would hide it. */
 const ERROR: readonly Series<FieldPoint>[] = [
   {
-    label: "Tick",
+    label: "",
     color: "red",
     shape: "area",
     stepped: true,
     value: miss,
-    readout: (point) => `${point.tick}: ${describeMiss(point)}`,
+    readout: (point) => (point.tick === null ? describeMiss(point) : `Tick ${point.tick}: ${describeMiss(point)}`),
   },
 ];
 
@@ -62,7 +70,14 @@ function valueAxis(values: readonly number[]): { min: number; max: number } {
   return { min, max: Math.max(min + step, Math.ceil(high / step) * step) };
 }
 
-export function FieldChart({ entity, field }: FieldChoice): ReactNode {
+function whyNoValues(points: readonly FieldPoint[], reported: boolean): string {
+  if (points.length > 0) return "Only numbers and booleans are plotted. Open a correction to see this field's values.";
+  return reported
+    ? "The runtime gave no values for this field in the time shown."
+    : "No results in the time shown. Choose Everything to look further back.";
+}
+
+export function FieldChart({ entity, field, reported }: FieldChoice & { reported: boolean }): ReactNode {
   const source = usePanel((state) => state.source);
   const window = useTimeWindow();
   const [measure, { width }] = useSize();
@@ -70,35 +85,32 @@ export function FieldChart({ entity, field }: FieldChoice): ReactNode {
     () => source.analysis.fieldPoints({ entity, span: window }, field, pointsFor(width)),
     [source, entity, field, window, width],
   );
-  const values = valuesOf(VALUES, points);
+  const series = points.some(({ drawn }) => drawn !== null) ? [...VALUES, DRAWN] : VALUES;
+  const values = valuesOf(series, points);
   const axis = valueAxis(values.length > 0 ? values : [0]);
-  const shared = { window, points };
+  const shared = { window, points, scattered: reported };
   return (
     <div className="pane" ref={measure}>
-      <Timeline window={window} describe={(t) => describePoint([...VALUES, ...ERROR], pointAt(points, t))}>
+      <Timeline window={window} describe={(t) => describePoint([...series, ...ERROR], pointAt(points, t))}>
         <Track
           {...shared}
           {...axis}
           title={`${field} of ${entity}`}
-          series={VALUES}
-          formatAxis={(value) => formatApart([value]).join()}
+          series={series}
+          formatAxis={(value) => (values.length > 0 ? formatApart([value]).join() : "")}
         >
-          {values.length === 0 && (
-            <p className="track-note">
-              {points.length > 0
-                ? "Only numbers and booleans are plotted. Open a correction to see this field's values."
-                : "No results in the time shown. Choose Everything to look further back."}
-            </p>
-          )}
+          {values.length === 0 && <p className="track-note">{whyNoValues(points, reported)}</p>}
         </Track>
-        <Track
-          {...shared}
-          title="Error"
-          series={ERROR}
-          min={0}
-          max={axisTop(valuesOf(ERROR, points))}
-          formatAxis={formatSize}
-        />
+        {values.length > 0 && (
+          <Track
+            {...shared}
+            title="Error"
+            series={ERROR}
+            min={0}
+            max={axisTop(valuesOf(ERROR, points))}
+            formatAxis={formatSize}
+          />
+        )}
       </Timeline>
     </div>
   );

@@ -1,4 +1,7 @@
-import { useMemo, type ReactNode } from "react";
+import "./performance.css";
+import { useMemo, useState, type ReactNode } from "react";
+import { formatCount, formatSize } from "../format/quantity.ts";
+import { reportsLess } from "../status/evidence.ts";
 import { NoResults } from "../status/no-results.tsx";
 import { usePanel } from "../store.ts";
 import { axisTop, pointAt, pointsFor } from "../timeline/scale.ts";
@@ -8,38 +11,68 @@ import { Track } from "../timeline/track.tsx";
 import { useTimeWindow } from "../timeline/use-time-window.ts";
 import { useSize } from "../widgets/use-size.ts";
 import { holdSamples } from "./hold-samples.ts";
-import { TRACKS, type TrackSpec } from "./tracks.ts";
+import { readingSeries, readingSlices, readingTitle, settleTimeFirst, withUnit } from "./readings.ts";
+import { TRACKS, withData, type TrackSpec } from "./tracks.ts";
 
 const LINK_TRACKS = TRACKS.filter((track) => !track.needsPrediction);
+const READINGS_AT_A_TIME = 4;
+/** A steady, round reading would otherwise lie along the edge of its chart. */
+const HEADROOM = 1.1;
 
 export function PerformanceView(): ReactNode {
   const { analysis } = usePanel((state) => state.source);
   const entity = usePanel((state) => state.entity);
   if (!analysis.span) return <NoResults />;
-  const hasResults = analysis.totals({ entity }).results > 0;
+  const isPartial = reportsLess(analysis, entity);
+  const hasData = isPartial || analysis.totals({ entity }).results > 0;
   return (
     <div className="split">
-      {!hasResults && <NoResults />}
-      <Charts tracks={hasResults ? TRACKS : LINK_TRACKS} />
+      {!hasData && <NoResults />}
+      <Charts tracks={hasData ? TRACKS : LINK_TRACKS} isPartial={isPartial} />
     </div>
   );
 }
 
-function Charts({ tracks }: { tracks: readonly TrackSpec[] }): ReactNode {
+function Charts({ tracks, isPartial }: { tracks: readonly TrackSpec[]; isPartial: boolean }): ReactNode {
   const source = usePanel((state) => state.source);
   const entity = usePanel((state) => state.entity);
   const window = useTimeWindow();
   const [measure, { width }] = useSize();
-  const points = useMemo(() => {
+  const [limit, setLimit] = useState(READINGS_AT_A_TIME);
+  const { points, readings, hidden } = useMemo(() => {
+    const { analysis } = source;
+    const whole = analysis.span ?? window;
     // The window of a young recording reaches into time that has yet to come.
-    const span = { from: window.from, to: Math.min(window.to, source.analysis.span?.to ?? window.to) };
-    return holdSamples(source.analysis.chart({ entity, span }, pointsFor(width)));
-  }, [source, entity, window, width]);
-  const allSeries = tracks.flatMap((track) => track.series);
+    const span = { from: window.from, to: Math.min(window.to, whole.to) };
+    const points = holdSamples(analysis.chart({ entity, span }, pointsFor(width)));
+    const starts = points.map(({ t }) => t);
+    const all = settleTimeFirst(analysis.readings({ entity }));
+    const readings = all.slice(0, limit).map((reading) => {
+      // From the very start, since the sample in force may be older than the window.
+      const samples = analysis.readingPoints(reading, { from: whole.from, to: span.to }, Number.MAX_SAFE_INTEGER);
+      return { reading, series: [readingSeries(reading)], slices: readingSlices(samples, starts) };
+    });
+    return { points, readings, hidden: all.length - readings.length };
+  }, [source, entity, window, width, limit]);
+  const shown = isPartial || readings.length > 0 ? withData(tracks, points) : tracks;
+
+  function describe(t: number): string {
+    const named = readings.map(
+      ({ reading, series, slices }) => `${readingTitle(reading)} ${describePoint(series, pointAt(slices, t))}`,
+    );
+    return [
+      describePoint(
+        shown.flatMap((track) => track.series),
+        pointAt(points, t),
+      ),
+      ...named,
+    ].join(", ");
+  }
+
   return (
     <div className="pane" ref={measure}>
-      <Timeline window={window} describe={(t) => describePoint(allSeries, pointAt(points, t))}>
-        {tracks.map(({ title, series, formatAxis, leastMax }) => (
+      <Timeline window={window} describe={describe}>
+        {shown.map(({ title, series, formatAxis, leastMax }) => (
           <Track
             key={title}
             title={title}
@@ -51,7 +84,30 @@ function Charts({ tracks }: { tracks: readonly TrackSpec[] }): ReactNode {
             formatAxis={formatAxis}
           />
         ))}
+        {readings.map(({ reading, series, slices }) => {
+          const values = valuesOf(series, slices).map((value) => Math.min(value * HEADROOM, Number.MAX_VALUE));
+          return (
+            <Track
+              key={JSON.stringify([reading.name, reading.entity])}
+              title={readingTitle(reading)}
+              window={window}
+              points={slices}
+              series={series}
+              min={values.some((value) => value < 0) ? -axisTop(values.map((value) => -value)) : 0}
+              max={axisTop(values)}
+              formatAxis={(value) => withUnit(formatSize(value), reading)}
+            />
+          );
+        })}
       </Timeline>
+      {hidden > 0 && (
+        <p className="more-readings">
+          <button type="button" className="text-link" onClick={() => setLimit(limit + READINGS_AT_A_TIME)}>
+            Show {formatCount(Math.min(READINGS_AT_A_TIME, hidden), "more reading")}
+            {hidden > READINGS_AT_A_TIME && ` of ${hidden}`}
+          </button>
+        </p>
+      )}
     </div>
   );
 }

@@ -24,16 +24,20 @@ function traffic(bytes: "bytesUp" | "bytesDown", messages: "messagesUp" | "messa
   };
 }
 
+const CORRECTED: Series<ChartPoint> = {
+  label: "Corrected",
+  color: "red",
+  shape: "area",
+  ...reading("corrections", formatSize),
+};
+
 export const TRACKS: readonly TrackSpec[] = [
   {
     title: "Corrections a second",
     formatAxis: formatSize,
     leastMax: 5,
     needsPrediction: true,
-    series: [
-      { label: "Corrected", color: "red", shape: "area", ...reading("corrections", formatSize) },
-      { label: "Results", color: "grey", shape: "dashed", ...reading("results", formatSize) },
-    ],
+    series: [CORRECTED, { label: "Results", color: "grey", shape: "dashed", ...reading("results", formatSize) }],
   },
   {
     title: "Error size",
@@ -83,3 +87,13 @@ export const TRACKS: readonly TrackSpec[] = [
     ],
   },
 ];
+
+/** Leaves out the series, and then the tracks, with nothing in them. That no correction came is worth its line. */
+export function withData(tracks: readonly TrackSpec[], points: readonly ChartPoint[]): TrackSpec[] {
+  return tracks
+    .map((track) => ({
+      ...track,
+      series: track.series.filter((series) => series === CORRECTED || points.some(series.value)),
+    }))
+    .filter(({ series }) => series.length > 0);
+}

@@ -53,7 +53,10 @@ export function NoResults(): ReactNode {
   if (live.runtimes.length === 0 && entities.length === 0) {
     return (
       <EmptyState title="No prediction found on this page">
-        <p>Colyseus prediction is found by itself once the game joins a room. For any other game, add these lines:</p>
+        <p>
+          Colyseus, Lance, Spawnite and Nebula are found by themselves once the game is playing. For netplayjs or irtio,
+          call <span className="code">attach()</span>. For any other game, add these lines:
+        </p>
         <pre>{LINES_TO_ADD}</pre>
         <p>The link and the traffic chart work without them.</p>
       </EmptyState>

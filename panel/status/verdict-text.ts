@@ -1,5 +1,6 @@
 import type { AnalysisViews, FieldSummary, Finding, Scope } from "../../analysis/views.ts";
 import { formatCount } from "../format/quantity.ts";
+import { reportsLess } from "./evidence.ts";
 
 export interface VerdictText {
   tone: "info" | "healthy";
@@ -11,9 +12,16 @@ const NOTE_NAMES = new Map([
   ["lag-spike", "lag spikes"],
 ]);
 
-export function tallyText(analysis: Pick<AnalysisViews, "totals">, scope: Scope): string {
-  const { results, corrections } = analysis.totals(scope);
-  return `${corrections} of ${formatCount(results, "result")} corrected`;
+/** Reported corrections are counted apart, since they are no share of the results. */
+export function tallyText(analysis: AnalysisViews, scope: Scope): string {
+  const { results, corrections, reported } = analysis.totals(scope);
+  if (results > 0) {
+    const share = `${corrections - reported} of ${formatCount(results, "result")} corrected`;
+    return reported > 0 ? `${share}, ${formatCount(reported, "correction")} reported` : share;
+  }
+  if (corrections > 0) return `${formatCount(corrections, "correction")} reported`;
+  if (reportsLess(analysis, scope.entity)) return "No corrections reported";
+  return scope.span ? "No results in this span" : "No results yet";
 }
 
 /** Counts one field name across entities. A tie goes to the field that the analysis ranks higher. */
@@ -26,15 +34,11 @@ function mostCorrected(fields: readonly FieldSummary[]): string | undefined {
 }
 
 /** The verdict when there is no fault or warning to show. */
-export function verdictText(
-  analysis: Pick<AnalysisViews, "totals" | "fields" | "corrections">,
-  scope: Scope,
-  notes: readonly Finding[],
-): VerdictText {
-  const { results, corrections } = analysis.totals(scope);
-  if (results === 0) return { tone: "info", text: scope.span ? "No results in this span" : "No results yet" };
+export function verdictText(analysis: AnalysisViews, scope: Scope, notes: readonly Finding[]): VerdictText {
+  const { results, corrections, reported } = analysis.totals(scope);
   const tally = tallyText(analysis, scope);
-  if (corrections === 0) return { tone: "healthy", text: `Healthy: ${tally}` };
+  if (corrections === 0)
+    return results > 0 ? { tone: "healthy", text: `Healthy: ${tally}` } : { tone: "info", text: tally };
 
   const kinds = new Set(
     notes.flatMap((note) => (note.corrections > 0 ? (NOTE_NAMES.get(note.cause) ?? note.cause) : [])),
@@ -43,7 +47,9 @@ export function verdictText(
   const expected = retained.filter((correction) => correction.expected !== undefined).length;
   const accountedFor = kinds.size > 0 || (expected > 0 && expected === retained.length);
   if (expected > 0) kinds.add("expected by the game");
-  if (accountedFor) return { tone: "healthy", text: `Healthy: ${tally} (${[...kinds].join(", ")})` };
+  // What a runtime only reports has been through none of the checks for faults.
+  if (accountedFor && results > 0 && reported === 0)
+    return { tone: "healthy", text: `Healthy: ${tally} (${[...kinds].join(", ")})` };
   // Corrections that nothing accounts for yet are no proof of health.
   const field = mostCorrected(analysis.fields(scope));
   return { tone: "info", text: field ? `${tally}, most in ${field}` : tally };

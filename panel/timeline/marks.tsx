@@ -12,6 +12,8 @@ import { cover, fractionAt, percent } from "./scale.ts";
 /** Of marks of one kind that are closer than this, only the last is drawn. */
 const CROWDED_PIXELS = 6;
 const CAUSE_LABEL_PIXELS = 110;
+/** With less room than this, a label is a sliver that cannot be read. */
+const LEGIBLE_PIXELS = 60;
 
 interface Flag {
   kind: Mark["kind"] | "finding";
@@ -50,25 +52,30 @@ function fromFinding({ severity, cause, entity, title, span }: Finding): Flag {
   return { kind: "finding", severity, span, icon, label: cause, detail };
 }
 
-/** In time order. A note under the name of a fault or a warning is left out. */
+function inTimeOrder(flags: readonly Flag[]): Flag[] {
+  return flags.toSorted((a, b) => a.span.from - b.span.from);
+}
+
 function thinOut(flags: readonly Flag[], pixelOf: (flag: Flag) => number): Flag[] {
   const slots = new Map(flags.map((flag) => [`${flag.kind} ${Math.floor(pixelOf(flag) / CROWDED_PIXELS)}`, flag]));
-  let problemAt = -Infinity;
-  return [...slots.values()]
-    .sort((a, b) => a.span.from - b.span.from)
-    .filter((flag) => {
-      if (flag.severity === "note") return pixelOf(flag) - problemAt > CAUSE_LABEL_PIXELS;
-      if (flag.severity) problemAt = pixelOf(flag);
-      return true;
-    });
+  return inTimeOrder([...slots.values()]);
+}
+
+/** Takes findings most important first, and leaves out each that would crowd one before it. */
+function legible(flags: readonly Flag[], pixelOf: (flag: Flag) => number): Flag[] {
+  const kept: Flag[] = [];
+  for (const flag of flags) {
+    const room = flag.severity === "note" ? CAUSE_LABEL_PIXELS : LEGIBLE_PIXELS;
+    if (kept.every((other) => Math.abs(pixelOf(other) - pixelOf(flag)) >= room)) kept.push(flag);
+  }
+  return inTimeOrder(kept);
 }
 
 export const Marks = memo(function Marks({ window, width }: { window: Span; width: number }): ReactNode {
   const source = usePanel((state) => state.source);
   const entity = usePanel((state) => state.entity);
   const findings = findingGroups(source, { entity }).map(({ finding }) => fromFinding(finding));
-  // Reversed, so that the most important finding keeps a crowded slot.
-  const inView = findings.filter(({ span }) => span.to >= window.from && span.from <= window.to).reverse();
+  const inView = findings.filter(({ span }) => span.to >= window.from && span.from <= window.to);
   const pixelOf = ({ span }: Flag): number => fractionAt(window, span.from) * width;
   return (
     <div
@@ -77,7 +84,7 @@ export const Marks = memo(function Marks({ window, width }: { window: Span; widt
       aria-label="Marks"
     >
       <Lane flags={thinOut(source.analysis.marks(window).map(fromMark), pixelOf)} window={window} />
-      <Lane flags={thinOut(inView, pixelOf)} window={window} />
+      <Lane flags={legible(inView, pixelOf)} window={window} />
     </div>
   );
 });

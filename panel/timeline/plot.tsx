@@ -10,12 +10,16 @@ export interface PlotProps<Point> {
   series: readonly Series<Point>[];
   min: number;
   max: number;
+  /** Nothing is known between the points, so no line joins them. */
+  scattered?: boolean;
 }
 
+const DASHES = { area: undefined, line: undefined, dashed: "4 3", dotted: "1.5 2" };
 const MARGIN = { top: 3, right: 0, bottom: 1, left: 0 };
 
 /** Draws the curves alone. The axis, cursor and readouts are the timeline's, shared by every plot. */
-export function Plot<Point extends { t: number }>({ window, points, series, min, max }: PlotProps<Point>): ReactNode {
+export function Plot<Point extends { t: number }>(props: PlotProps<Point>): ReactNode {
+  const { window, points, series, min, max, scattered = false } = props;
   const [measure, { width, height }] = useSize();
   return (
     <div className="plot" ref={measure} aria-hidden>
@@ -28,11 +32,19 @@ export function Plot<Point extends { t: number }>({ window, points, series, min,
               key={label}
               dataKey={value}
               type={stepped ? "stepAfter" : "linear"}
-              stroke={`var(--${color})`}
+              stroke={scattered ? "none" : `var(--${color})`}
               strokeWidth={shape === "area" ? 1 : 1.5}
-              strokeDasharray={shape === "dashed" ? "4 3" : undefined}
-              fill={shape === "area" ? `var(--${color})` : "none"}
+              strokeDasharray={scattered ? undefined : DASHES[shape]}
+              fill={shape === "area" && !scattered ? `var(--${color})` : "none"}
               fillOpacity={0.2}
+              dot={
+                scattered && {
+                  r: 2.5,
+                  stroke: `var(--${color})`,
+                  fill: `var(--${color})`,
+                  fillOpacity: shape === "dashed" ? 0 : 1,
+                }
+              }
               activeDot={false}
               isAnimationActive={false}
             />

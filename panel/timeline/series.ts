@@ -2,7 +2,7 @@ export interface Series<Point> {
   label: string;
   /** A colour of the theme. Series that share a track differ in `shape` too. */
   color: "red" | "orange" | "blue" | "green" | "purple" | "grey";
-  shape: "area" | "line" | "dashed";
+  shape: "area" | "line" | "dashed" | "dotted";
   /** For a value that jumps rather than glides. */
   stepped?: boolean;
   value(point: Point): number | null;

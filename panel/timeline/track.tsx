@@ -20,7 +20,7 @@ export function Track<Point extends { t: number }>({ title, formatAxis, children
         <h2 className="truncated" title={title}>
           {title}
         </h2>
-        <Readouts points={plot.points} series={plot.series} />
+        <Readouts points={plot.points} series={plot.series} scattered={plot.scattered} />
       </div>
       <div className="track-body">
         <Plot {...plot} />
@@ -41,13 +41,20 @@ export function Track<Point extends { t: number }>({ title, formatAxis, children
 function Readouts<Point extends { t: number }>(props: {
   points: readonly Point[];
   series: readonly Series<Point>[];
+  scattered?: boolean;
 }): ReactNode {
   const point = pointAt(props.points, use(CursorContext));
   return (
     <div className="readouts">
       {props.series.map(({ label, color, shape, readout }) => (
         <span key={label} className="readout">
-          <span className={`swatch ${shape}`} style={{ color: `var(--${color})` }} />
+          {/* Straight before a number, a line's swatch would read as a minus sign. */}
+          {label && (
+            <span
+              className={`swatch ${shape}${props.scattered ? " scattered" : ""}`}
+              style={{ color: `var(--${color})` }}
+            />
+          )}
           {label} <span className="readout-value">{point ? readout(point) : NO_VALUE}</span>
         </span>
       ))}
