@@ -18,8 +18,9 @@ export interface FindingChange extends Pick<Finding, "cause" | "entity" | "title
 }
 
 export interface FieldRate extends Pick<FieldSummary, "results" | "corrections" | "meanError" | "maxError"> {
-  /** The share of its results in which the field missed, from 0 to 1. */
-  rate: number;
+  /** The share of its results in which the field missed, from 0 to 1. Null where only its misses are reported. */
+  rate: number | null;
+  perMinute: number | null;
 }
 
 /** A side is null where no result of that recording holds the field. */
@@ -28,7 +29,7 @@ export interface FieldChange extends Pick<FieldSummary, "entity" | "field"> {
   after: FieldRate | null;
 }
 
-export interface Overview extends Omit<Totals, "rounded" | "reported"> {
+export interface Overview extends Omit<Totals, "rounded"> {
   seconds: number;
   faults: number;
 }
@@ -67,11 +68,15 @@ export function compare(earlier: Played, later: Played): Comparison {
 /** False where the two recordings are about different things, so that neither says anything of the other. */
 export function shareAnEntity(before: AnalysisViews, after: AnalysisViews): boolean {
   const judged = judgedEntities(after);
-  return before.entities().some(({ id }) => judged.has(id));
+  const onlyCommands = before.entities().length === 0 && before.commands().length > 0 && after.commands().length > 0;
+  return onlyCommands || before.entities().some(({ id }) => judged.has(id));
 }
 
 function judgedEntities(analysis: AnalysisViews): Set<string> {
-  return new Set(analysis.entities().flatMap(({ id, results }) => (results > 0 ? [id] : [])));
+  const judged = analysis
+    .entities()
+    .filter(({ results, known }) => results > 0 || known === "corrections" || known === "rate");
+  return new Set(judged.map(({ id }) => id));
 }
 
 function secondsOf({ span }: AnalysisViews): number {
@@ -79,23 +84,25 @@ function secondsOf({ span }: AnalysisViews): number {
 }
 
 function overview(analysis: AnalysisViews): Overview {
-  const { results, corrections, snaps } = analysis.totals({});
+  const { results, corrections, reported, snaps } = analysis.totals({});
   const faults = analysis.findings({}).filter(({ severity }) => severity === "fault").length;
-  return { seconds: secondsOf(analysis), results, corrections, snaps, faults };
+  return { seconds: secondsOf(analysis), results, corrections, reported, snaps, faults };
 }
 
 /** How much AFTER saw of an entity, or of them all, as a multiple of what BEFORE saw. */
 function exposure(before: AnalysisViews, after: AnalysisViews, entity?: string): number {
-  const { results } = before.totals({ entity });
-  return results > 0 ? after.totals({ entity }).results / results : secondsOf(after) / secondsOf(before);
+  const [earlier, later] = [before.totals({ entity }).results, after.totals({ entity }).results];
+  return earlier > 0 && later > 0 ? later / earlier : secondsOf(after) / secondsOf(before);
 }
 
 function coverageCaveats(before: AnalysisViews, after: AnalysisViews): string[] {
   const judged = judgedEntities(after);
   const caveats = [...judgedEntities(before)].filter((id) => !judged.has(id)).map(lacksEntity);
   if (exposure(before, after) < MUCH_SHORTER) {
-    const size = (side: AnalysisViews): string =>
-      `${side.totals({}).results} results in ${secondsOf(side).toFixed(1)} s`;
+    const size = (side: AnalysisViews): string => {
+      const { results } = side.totals({});
+      return `${results > 0 ? `${results} results in ` : ""}${secondsOf(side).toFixed(1)} s`;
+    };
     caveats.push(`AFTER is much shorter: ${size(after)}, against ${size(before)}.`);
   }
   return caveats;
@@ -121,8 +128,7 @@ function findingChanges(before: AnalysisViews, after: AnalysisViews, isGentler: 
 }
 
 function sighting({ severity, fields, count, evidence, fix }: Finding, analysis: AnalysisViews): Sighting {
-  const seconds = secondsOf(analysis);
-  return { severity, fields, count, perMinute: seconds > 0 ? (count * 60) / seconds : null, evidence, fix };
+  return { severity, fields, count, perMinute: perMinute(count, analysis), evidence, fix };
 }
 
 /** Why AFTER could lack a finding of BEFORE although nothing was fixed. */
@@ -137,7 +143,7 @@ function whyUnseen(finding: Finding, before: AnalysisViews, after: AnalysisViews
   const lost = comparedFields(before, entity).find(({ field }) => {
     return field === finding.fields[0] && !comparedAfter.includes(field);
   });
-  if (lost) return `No result in AFTER holds ${lost.field}.`;
+  if (lost && !entitiesNamingMisses(after).has(lost.entity)) return `No result in AFTER holds ${lost.field}.`;
 
   const share = exposure(before, after, entity);
   if (share < MUCH_SHORTER && finding.count * share < CONVINCING_SIGHTINGS) {
@@ -154,24 +160,50 @@ function comparedFields(analysis: AnalysisViews, entity?: string): FieldSummary[
 
 function fieldChanges(before: AnalysisViews, after: AnalysisViews): FieldChange[] {
   const keyOf = ({ entity, field }: FieldSummary): string => JSON.stringify([entity, field]);
+  const [earlier, later] = [fieldRater(before), fieldRater(after)];
+  const worse = (a: FieldRate | null, b: FieldRate | null): number =>
+    (b?.rate ?? 0) - (a?.rate ?? 0) || (b?.perMinute ?? 0) - (a?.perMinute ?? 0);
   return pairUp(comparedFields(before), comparedFields(after), keyOf)
     .filter(({ was, is }) => was?.corrections || is?.corrections)
-    .map(({ was, is, latest: { entity, field } }) => {
-      return { entity, field, before: was ? fieldRate(was) : null, after: is ? fieldRate(is) : null };
-    })
-    .sort((a, b) => (b.after?.rate ?? 0) - (a.after?.rate ?? 0) || (b.before?.rate ?? 0) - (a.before?.rate ?? 0));
+    .map(({ was, is, latest: { entity, field } }) => ({
+      entity,
+      field,
+      before: earlier(entity, was),
+      after: later(entity, is),
+    }))
+    .sort((a, b) => worse(a.after, b.after) || worse(a.before, b.before));
 }
 
-function fieldRate({ results, corrections, meanError, maxError }: FieldSummary): FieldRate {
+function fieldRater(analysis: AnalysisViews): (entity: string, field?: FieldSummary) => FieldRate | null {
+  const naming = entitiesNamingMisses(analysis);
   // A sum of huge values can overflow, and JSON would print that as null.
   const finite = (amount: number): number => Math.min(amount, Number.MAX_VALUE);
-  return {
-    results,
-    corrections,
-    rate: corrections / results,
-    meanError: finite(meanError),
-    maxError: finite(maxError),
+  return (entity, field) => {
+    const byTime = naming.has(entity);
+    if (!field && !byTime) return null;
+    const { results = 0, corrections = 0, meanError = 0, maxError = 0 } = field ?? {};
+    return {
+      results: byTime ? 0 : results,
+      corrections,
+      rate: byTime ? null : corrections / results,
+      perMinute: perMinute(corrections, analysis),
+      meanError: finite(meanError),
+      maxError: finite(maxError),
+    };
   };
+}
+
+/** Those whose fields show only when they miss, so that a field which is absent did not miss. */
+function entitiesNamingMisses(analysis: AnalysisViews): Set<string> {
+  const naming = analysis
+    .entities()
+    .filter(({ known, corrections }) => known === "corrections" || (known === "rate" && corrections === 0));
+  return new Set(naming.map(({ id }) => id));
+}
+
+function perMinute(count: number, analysis: AnalysisViews): number | null {
+  const seconds = secondsOf(analysis);
+  return seconds > 0 ? (count * 60) / seconds : null;
 }
 
 function pairUp<T>(before: T[], after: T[], keyOf: (item: T) => string): { was?: T; is?: T; latest: T }[] {

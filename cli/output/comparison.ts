@@ -1,5 +1,6 @@
 import { styleText } from "node:util";
 import type { Comparison, FieldChange, FieldRate, FindingChange, Outcome, Overview, Sighting } from "../comparison.ts";
+import { tally } from "./tally.ts";
 import type { Layout } from "./terminal-report.ts";
 import { counted, rounded, visible, wrap } from "./text.ts";
 
@@ -42,10 +43,11 @@ function verdict({ before, after, findings }: Comparison): Line {
   return [`Not confirmed: AFTER has no fault, but shows a fix for only ${shown}.`, 0, ["bold", "yellow"]];
 }
 
-function overview({ seconds, results, corrections, snaps }: Overview): string {
-  const share = results > 0 ? ` (${percent(corrections / results)})` : "";
-  const corrected = `${corrections} of ${counted(results, "result")} corrected${share}`;
-  return `${corrected}, ${counted(snaps, "snap")}, in ${seconds.toFixed(1)} s.`;
+function overview(side: Overview): string {
+  const { seconds, results, corrections, reported, snaps } = side;
+  const corrected = tally(side, ` (${percent((corrections - reported) / results)})`);
+  const pace = reported > 0 && seconds > 0 ? ` (${rounded((reported * 60) / seconds)} a minute)` : "";
+  return `${corrected}${pace}, ${counted(snaps, "snap")}, in ${seconds.toFixed(1)} s.`;
 }
 
 function findingBlock({ outcome, severity, cause, entity, title, before, after, doubt }: FindingChange): Line[] {
@@ -76,13 +78,18 @@ function fieldList(fields: FieldChange[]): Line[] {
     .slice(0, MAX_FIELDS)
     .map(({ entity, field, before, after }): Line => [`${entity} ${field}: ${misses(before)} → ${misses(after)}`, 2]);
   if (fields.length > MAX_FIELDS) rows.push([`and ${fields.length - MAX_FIELDS} more, which --json lists`, 2]);
-  return [BLANK, ["Share of results in which each field missed", 0, "bold"], ...rows];
+  const byTime = fields.some(({ before, after }) => before?.rate === null || after?.rate === null);
+  const heading = byTime ? "How often each field missed" : "Share of results in which each field missed";
+  return [BLANK, [heading, 0, "bold"], ...rows];
 }
 
 function misses(field: FieldRate | null): string {
   if (!field) return "not compared";
   const sizes = field.maxError > 0 ? ` (mean ${rounded(field.meanError)}, most ${rounded(field.maxError)})` : "";
-  return percent(field.rate) + sizes;
+  if (field.rate !== null) return percent(field.rate) + sizes;
+  return (
+    (field.perMinute === null ? counted(field.corrections, "time") : `${rounded(field.perMinute)} a minute`) + sizes
+  );
 }
 
 function percent(share: number): string {

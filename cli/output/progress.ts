@@ -1,4 +1,5 @@
 import type { AnalysisViews } from "../../analysis/views.ts";
+import { sumOf, tally } from "./tally.ts";
 import { counted, visible } from "./text.ts";
 
 const CLEAR_LINE = "\r\u001b[K";
@@ -19,13 +20,12 @@ export class Progress {
     if (elapsed < this.next) return;
     const { stderr } = process;
     this.next = Math.floor(elapsed) + (stderr.isTTY ? 1 : LOG_EVERY_SECONDS);
-    const totals = players.map(({ analysis }) => analysis.totals({}));
-    const results = totals.reduce((sum, each) => sum + each.results, 0);
-    const corrections = totals.reduce((sum, each) => sum + each.corrections, 0);
     const causes = new Set(players.flatMap(({ analysis }) => analysis.findings({}).map(({ cause }) => cause)));
-    const tally = `${corrections} of ${counted(results, "result")} corrected`;
     const line = visible(
-      [`${this.label}, ${Math.floor(elapsed)} of ${this.seconds} s: ${tally}`, ...causes].join("; "),
+      [
+        `${this.label}, ${Math.floor(elapsed)} of ${this.seconds} s: ${seenSoFar(players.map(({ analysis }) => analysis))}`,
+        ...causes,
+      ].join("; "),
     );
     stderr.write(stderr.isTTY ? CLEAR_LINE + line.slice(0, (stderr.columns || 80) - 1) : `${line}\n`);
     this.onScreen = stderr.isTTY;
@@ -34,4 +34,19 @@ export class Progress {
   clear(): void {
     if (this.onScreen) process.stderr.write(CLEAR_LINE);
   }
+}
+
+function seenSoFar(analyses: AnalysisViews[]): string {
+  const entities = analyses.flatMap((analysis) => analysis.entities());
+  const totals = sumOf(entities);
+  const heard = totals.results > 0 || entities.some(({ known }) => known === "corrections" || known === "rate");
+  const readings = new Set(analyses.flatMap((analysis) => analysis.readings({}).map(({ name }) => name))).size;
+  const commands = analyses
+    .flatMap((analysis) => analysis.commands())
+    .reduce((sum, { accepted, refused, undone }) => sum + accepted + refused + undone, 0);
+  return [
+    heard ? tally(totals) : "no results yet",
+    ...(readings > 0 ? [counted(readings, "reading")] : []),
+    ...(commands > 0 ? [counted(commands, "command")] : []),
+  ].join(", ");
 }

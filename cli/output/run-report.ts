@@ -4,7 +4,7 @@ import type { ReadingReport } from "../run/readings.ts";
 import type { PlayerReport, RunReport } from "../run/report.ts";
 import { formatTable } from "./table.ts";
 import { formatReport, type Layout } from "./terminal-report.ts";
-import { rounded } from "./text.ts";
+import { counted, rounded } from "./text.ts";
 
 const ENDINGS = { seconds: "", until: " Stopped early by --until.", interrupt: " Interrupted." };
 
@@ -25,25 +25,31 @@ function block(player: PlayerReport, layout: Layout): string {
   return [
     // The verdict below may well say "No fault", which alone would read as a pass.
     broken.length > 0 ? `Failed ${broken.join(", ")}.\n` : "",
-    formatReport(player, { ...layout, nothingToJudge }),
+    // The sample has the readings, and they are not worth printing twice.
+    formatReport(sample.length > 0 ? { ...player, readings: [] } : player, { ...layout, nothingToJudge }),
     section("Sample", sample.length > 0 ? readingRows(sample) : []),
     section("Gates", nothingToJudge ? [] : formatTable(gates.map(gateRow))),
   ].join("");
 }
 
 function readingRows(readings: ReadingReport[]): string[] {
-  const rows = readings.map(({ name, unit, min, mean, max }) => [name, ...[min, mean, max].map(figure), unit]);
+  const rows = readings.map(({ name, entity, unit, min, mean, max }) => [
+    entity ? `${name} (${entity})` : name,
+    ...[min, mean, max].map(figure),
+    unit,
+  ]);
   return formatTable([["", "least", "mean", "most"], ...rows], [1, 2, 3]);
 }
 
 function figure(amount: number): string {
-  return String(amount >= 100 ? Math.round(amount) : rounded(amount));
+  return String(Math.abs(amount) >= 100 ? Math.round(amount) : rounded(amount));
 }
 
-function gateRow({ gate, limit, value, broken }: GateReport): string[] {
+function gateRow({ gate, limit, value, broken, unsized }: GateReport): string[] {
   // Rounding must not make a value over its limit look like the limit.
-  const shown = Number.isInteger(value) || rounded(value) > limit !== broken ? value : rounded(value);
-  return [broken ? "BROKEN" : "held", `--${gate} ${limit}`, `was ${shown}`];
+  const shown = Number.isInteger(value) || rounded(value) > limit !== value > limit ? value : rounded(value);
+  const unknown = unsized ? `, and ${counted(unsized, "correction")} had an error of no known size` : "";
+  return [broken ? "BROKEN" : "held", `--${gate} ${limit}`, `was ${shown}${unknown}`];
 }
 
 function section(heading: string, lines: string[]): string {

@@ -2,6 +2,7 @@ import { whyNoVerdict } from "../run/report.ts";
 import type { ConditionReport, SweepFinding, SweepReport } from "../sweep/report.ts";
 import { linkInWords } from "./run-report.ts";
 import { formatTable } from "./table.ts";
+import { sumOf } from "./tally.ts";
 import type { Layout } from "./terminal-report.ts";
 import { visible, wrap } from "./text.ts";
 
@@ -25,12 +26,13 @@ export function formatSweepReport({ conditions, findings }: SweepReport, { width
 }
 
 function row({ name, link, report }: ConditionReport, omitted: string[]): string[] {
-  const results = report.entities.reduce((sum, entity) => sum + entity.results, 0);
-  const corrections = report.entities.reduce((sum, entity) => sum + entity.corrections, 0);
+  const { results, corrections, reported } = sumOf(report.entities);
+  const share = `${corrections - reported} of ${results}${reported > 0 ? `, ${reported} reported` : ""}`;
+  const corrected = results > 0 || whyNoVerdict(report) ? share : `${corrections} reported`;
   const own = report.findings.filter(({ cause }) => !omitted.includes(cause));
   const found = new Set(own.map(({ cause, severity }) => `${cause} (${severity})`));
   const otherwise = whyNoVerdict(report) ? "nothing to judge" : "none";
-  return [name, linkInWords(link), `${corrections} of ${results}`, [...found].join(", ") || otherwise];
+  return [name, linkInWords(link), corrected, [...found].join(", ") || otherwise];
 }
 
 function findingBlock(finding: SweepFinding, conditions: ConditionReport[], width: number): string[] {

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { formatReport } from "./terminal-report.ts";
 
+const EMPTY = { readings: [], commands: [], skipped: [], warnings: [] };
 const finding = (cause, more) => ({
   ...{ cause, severity: "fault", entity: "player", fields: ["vx"], firstTick: 14, count: 2, lastSeen: 3 },
   ...{ title: "Title", evidence: "Evidence.", fix: "Change it.", rivals: [], ...more },
@@ -15,9 +16,9 @@ test("a symptom is nested under its cause, with the call site, rivals and unchec
     finding("game:own", { severity: "note", entity: null, fields: [], firstTick: null, fix: "" }),
     finding("effect", { severity: "warning", symptomOf: "cause" }),
   ];
-  const entities = [{ id: "player", results: 9, corrections: 2, snaps: 1, fields: {} }];
+  const entities = [{ id: "player", results: 9, corrections: 2, snaps: 1, reported: 0, fields: {} }];
   const unchecked = [{ entity: "player", causes: ["a", "b"], reason: "No inputs." }];
-  const report = { version: 1, seconds: 4, rtt: null, entities, findings, unchecked, skipped: [], warnings: [] };
+  const report = { version: 1, seconds: 4, rtt: null, entities, findings, unchecked, ...EMPTY };
   expect(formatReport(report, { width: 64, colour: false })).toBe(`1 fault (cause): 2 of 9 results corrected.
 4.0 s recorded, no round trip measured.
 
@@ -43,5 +44,35 @@ Entities
 
 Could not be checked
   player (a, b): No inputs.
+`);
+});
+
+test("reported corrections are no share of the results, and readings and commands are listed", () => {
+  const report = {
+    ...{ ...EMPTY, seconds: 4, rtt: null, findings: [] },
+    entities: [
+      { id: "ship", results: 0, corrections: 12, snaps: 0, reported: 12, fields: {} },
+      { id: "player", results: 9, corrections: 0, snaps: 0, reported: 0, fields: {} },
+    ],
+    readings: [{ name: "lead", entity: "ship", unit: "ticks", min: 2, mean: 3, max: 5 }],
+    commands: [{ name: "dash", accepted: 3, refused: 2, undone: 0, reasons: [{ reason: "tired", count: 2 }] }],
+    unchecked: [{ entity: "ship", causes: [..."abcdefg"], reason: "No steps." }],
+  };
+  expect(formatReport(report, { width: 100, colour: false }))
+    .toBe(`No fault in what could be checked: 0 of 9 results corrected, 12 corrections reported.
+4.0 s recorded, no round trip measured.
+
+Entities
+  ship: 12 corrections reported, 0 snaps
+  player: 0 of 9 results corrected, 0 snaps
+
+Readings
+  lead (ship): 3 ticks on average, from 2 to 5
+
+Commands
+  dash: 3 accepted, 2 refused, 0 undone. Why: tired (2)
+
+Could not be checked
+  ship (a, b, c, d and 3 more): No steps.
 `);
 });

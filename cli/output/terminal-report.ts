@@ -1,5 +1,7 @@
 import { styleText } from "node:util";
 import type { EntityReport, FindingReport, Report } from "../../analysis/report.ts";
+import type { CommandSummary, Reading } from "../../analysis/views.ts";
+import { sumOf, tally } from "./tally.ts";
 import { counted, rounded, visible, wrap } from "./text.ts";
 
 export interface Layout {
@@ -24,10 +26,12 @@ const SEVERITY_STYLES = { fault: ["bold", "red"], warning: ["bold", "yellow"], n
 const BLANK: Paragraph = { text: "" };
 const MAX_ENTITIES = 20;
 const MAX_FIELDS = 8;
+const MAX_ROWS = 20;
+const MAX_NAMES = 4;
 
 /** The report for a person. All of its text passes through `render`, so nothing from a file can act on the terminal. */
 export function formatReport(report: Report, layout: Layout): string {
-  const unchecked = report.unchecked.map(({ entity, causes, reason }) => `${entity} (${causes.join(", ")}): ${reason}`);
+  const unchecked = report.unchecked.map(({ entity, causes, reason }) => `${entity} (${firstFew(causes)}): ${reason}`);
   const skipped = report.skipped.map(({ reason, count }) => `${reason} (${counted(count, "time")})`);
   const paragraphs: Paragraph[] = [
     verdict(report, layout),
@@ -35,6 +39,8 @@ export function formatReport(report: Report, layout: Layout): string {
     ...report.warnings.map((warning): Paragraph => ({ text: `Warning: ${warning}`, style: "yellow" })),
     ...findingList(report.findings),
     ...section("Entities", entityList(report.entities)),
+    ...section("Readings", rowList(report.readings.map(readingLine))),
+    ...section("Commands", rowList(report.commands.map(commandLine))),
     ...section("Could not be checked", unchecked.map(item)),
     ...section("Not recorded", skipped.map(item)),
   ];
@@ -49,23 +55,21 @@ function render({ text, indent = 0, style }: Paragraph, { width, colour }: Layou
 
 function verdict({ entities, findings }: Report, { nothingToJudge }: Layout): Paragraph {
   if (nothingToJudge) return { text: `Nothing to judge: ${nothingToJudge}.`, style: SEVERITY_STYLES.warning };
-  const tally = corrected({
-    results: entities.reduce((sum, { results }) => sum + results, 0),
-    corrections: entities.reduce((sum, { corrections }) => sum + corrections, 0),
-  });
+  const totals = sumOf(entities);
+  const counts = tally(totals);
   const faults = findings.filter(({ severity }) => severity === "fault");
   if (faults.length > 0) {
     const causes = [...new Set(faults.map(({ cause }) => cause))].join(", ");
-    return { text: `${counted(faults.length, "fault")} (${causes}): ${tally}.`, style: SEVERITY_STYLES.fault };
+    return { text: `${counted(faults.length, "fault")} (${causes}): ${counts}.`, style: SEVERITY_STYLES.fault };
   }
   const warnings = findings.filter(({ severity }) => severity === "warning").length;
-  return warnings > 0
-    ? { text: `No fault, but ${counted(warnings, "warning")}: ${tally}.`, style: SEVERITY_STYLES.warning }
-    : { text: `No fault: ${tally}.`, style: ["bold", "green"] };
-}
-
-function corrected({ corrections, results }: Pick<EntityReport, "corrections" | "results">): string {
-  return `${corrections} of ${counted(results, "result")} corrected`;
+  if (warnings > 0) {
+    return { text: `No fault, but ${counted(warnings, "warning")}: ${counts}.`, style: SEVERITY_STYLES.warning };
+  }
+  // What a runtime only reports has been through none of the checks for faults.
+  return totals.results === 0 || totals.reported > 0
+    ? { text: `No fault in what could be checked: ${counts}.`, style: "bold" }
+    : { text: `No fault: ${counts}.`, style: ["bold", "green"] };
 }
 
 function circumstances({ seconds, rtt }: Report): string {
@@ -111,7 +115,7 @@ function entityList(entities: EntityReport[]): Paragraph[] {
   const shown = worstFirst.slice(0, MAX_ENTITIES).flatMap((entity) => {
     const fields = Object.entries(entity.fields).sort(([, a], [, b]) => b.corrections - a.corrections);
     return [
-      item(`${entity.id}: ${corrected(entity)}, ${counted(entity.snaps, "snap")}`),
+      item(`${entity.id}: ${tally(entity)}, ${counted(entity.snaps, "snap")}`),
       ...fields.slice(0, MAX_FIELDS).map(([field, { corrections, meanError, maxError }]) => {
         const sizes = maxError > 0 ? `, by ${rounded(meanError)} on average and ${rounded(maxError)} at most` : "";
         return { text: `${field} missed ${counted(corrections, "time")}${sizes}`, indent: 4 };
@@ -120,6 +124,25 @@ function entityList(entities: EntityReport[]): Paragraph[] {
     ];
   });
   return [...shown, ...remainder(entities.length - MAX_ENTITIES, 2)];
+}
+
+function readingLine({ name, entity, unit, min, mean, max }: Reading): string {
+  const range = min === max ? "" : ` on average, from ${rounded(min)} to ${rounded(max)}`;
+  return `${name}${entity === null ? "" : ` (${entity})`}: ${rounded(mean)}${unit && ` ${unit}`}${range}`;
+}
+
+function commandLine({ name, accepted, refused, undone, reasons }: CommandSummary): string {
+  const why = firstFew(reasons.map(({ reason, count }) => `${reason} (${count})`));
+  return `${name}: ${accepted} accepted, ${refused} refused, ${undone} undone${why && `. Why: ${why}`}`;
+}
+
+function firstFew(names: string[]): string {
+  const more = names.length - MAX_NAMES;
+  return more > 1 ? `${names.slice(0, MAX_NAMES).join(", ")} and ${more} more` : names.join(", ");
+}
+
+function rowList(lines: string[]): Paragraph[] {
+  return [...lines.slice(0, MAX_ROWS).map(item), ...remainder(lines.length - MAX_ROWS, 2)];
 }
 
 function remainder(count: number, indent: number): Paragraph[] {

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import type { EntityReport } from "../../analysis/report.ts";
 import { numberFor } from "../flag-values.ts";
+import type { ErrorSizes } from "./error-sizes.ts";
 
 export interface GateFlags {
   maxCorrections?: number;
@@ -14,6 +15,13 @@ export interface GateReport {
   limit: number;
   value: number;
   broken: boolean;
+  /** Corrections that could not be measured against the limit, and so break it. Absent without any. */
+  unsized?: number;
+}
+
+export interface Measured {
+  entities: EntityReport[];
+  errors?: ErrorSizes;
 }
 
 interface Gate {
@@ -21,7 +29,8 @@ interface Gate {
   key: keyof GateFlags;
   whole: boolean;
   help: string;
-  measure(entities: EntityReport[]): number;
+  measure(player: Measured): number;
+  unsized?(player: Measured): number;
 }
 
 const GATES: Gate[] = [
@@ -30,24 +39,25 @@ const GATES: Gate[] = [
     key: "maxCorrections",
     whole: true,
     help: "the most corrections allowed",
-    measure: (entities) => entities.reduce((sum, { corrections }) => sum + corrections, 0),
+    measure: ({ entities }) => entities.reduce((sum, { corrections }) => sum + corrections, 0),
   },
   {
     name: "max-error",
     key: "maxError",
     whole: false,
-    help: "the largest error allowed in a corrected field, in the game's units",
-    measure: (entities) =>
+    help: "the largest error allowed in a corrected field, in the game's units; one with no size breaks it",
+    measure: ({ entities, errors }) =>
       entities
         .flatMap(({ fields }) => Object.values(fields))
-        .reduce((most, { maxError }) => Math.max(most, maxError), 0),
+        .reduce((most, { maxError }) => Math.max(most, maxError), errors?.largest ?? 0),
+    unsized: ({ errors }) => errors?.unsized ?? 0,
   },
   {
     name: "max-snaps",
     key: "maxSnaps",
     whole: true,
     help: "the most snaps allowed",
-    measure: (entities) => entities.reduce((sum, { snaps }) => sum + snaps, 0),
+    measure: ({ entities }) => entities.reduce((sum, { snaps }) => sum + snaps, 0),
   },
 ];
 
@@ -58,11 +68,12 @@ export function addGateFlags(command: Command): Command {
 }
 
 /** The gates that are set, each with the value of its worst player. */
-export function checkGates(flags: GateFlags, players: { entities: EntityReport[] }[]): GateReport[] {
-  return GATES.flatMap(({ name, key, measure }) => {
-    const limit = flags[key];
+export function checkGates(flags: GateFlags, players: Measured[]): GateReport[] {
+  return GATES.flatMap((gate) => {
+    const limit = flags[gate.key];
     if (limit === undefined) return [];
-    const value = Math.max(...players.map(({ entities }) => measure(entities)));
-    return [{ gate: name, limit, value, broken: value > limit }];
+    const value = Math.max(...players.map(gate.measure));
+    const unsized = Math.max(0, ...players.map((player) => gate.unsized?.(player) ?? 0));
+    return [{ gate: gate.name, limit, value, broken: value > limit || unsized > 0, ...(unsized > 0 && { unsized }) }];
   });
 }

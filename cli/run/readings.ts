@@ -3,6 +3,8 @@ import type { AnalysisViews, ChartPoint, Spread } from "../../analysis/views.ts"
 
 export interface ReadingReport extends Spread {
   name: string;
+  /** Only on a reading that the game named, where it is null for one of no entity. */
+  entity?: string | null;
   unit: string;
 }
 
@@ -25,7 +27,7 @@ const READINGS: Reading[] = [
   { name: "ping", unit: "ms", read: ({ analysis }) => analysis.roundTrip().ping },
   { name: "ack", unit: "ms", read: ({ analysis }) => analysis.roundTrip().ack },
   rate("results", "/s", "results"),
-  rate("corrections", "/s", "results"),
+  { name: "corrections", unit: "/s", read: correctionRate },
   level("error", ""),
   level("pending", "inputs"),
   level("replayDepth", "steps"),
@@ -37,10 +39,23 @@ const READINGS: Reading[] = [
 
 export function sampleReadings(analysis: AnalysisViews): ReadingReport[] {
   const source = { analysis, slices: analysis.chart({}, Number.MAX_SAFE_INTEGER) };
-  return READINGS.flatMap(({ name, unit, read }) => {
+  const builtIn = READINGS.flatMap(({ name, unit, read }) => {
     const spread = read(source);
     return spread ? [{ name, unit, ...spread }] : [];
   });
+  const named = analysis.readings({}).map(({ name, entity, unit, min, mean, max }) => {
+    // A sum of huge values can overflow, and JSON would print that as null.
+    return { name, entity, unit, min, mean: Number.isFinite(mean) ? mean : max, max };
+  });
+  return [...builtIn, ...named];
+}
+
+/** A runtime that only reports its corrections gives no sign of when play began. */
+function correctionRate(source: Source): Spread | null {
+  const { analysis, slices } = source;
+  const reports = analysis.entities().some(({ known }) => known === "corrections" || known === "rate");
+  if (!reports) return rate("corrections", "/s", "results").read(source);
+  return rateSince(slices[0], slices, "corrections");
 }
 
 function level(name: keyof ChartPoint, unit: string): Reading {
@@ -49,12 +64,22 @@ function level(name: keyof ChartPoint, unit: string): Reading {
 
 /** A rate covers the second before it. Counted from before `activity` is a second old, every least would be 0. */
 function rate(name: keyof ChartPoint, unit: string, activity: keyof ChartPoint): Reading {
-  function read({ slices }: Source): Spread | null {
-    const from = (slices.find((slice) => slice[activity])?.t ?? Infinity) + RATE_WINDOW_MS;
-    const whole = slices.slice(0, -1).filter(({ t }) => t >= from);
-    return spreadOf(whole, name);
-  }
-  return { name, unit, read };
+  return {
+    name,
+    unit,
+    read: ({ slices }) =>
+      rateSince(
+        slices.find((slice) => slice[activity]),
+        slices,
+        name,
+      ),
+  };
+}
+
+function rateSince(first: ChartPoint | undefined, slices: ChartPoint[], name: keyof ChartPoint): Spread | null {
+  const from = (first?.t ?? Infinity) + RATE_WINDOW_MS;
+  const whole = slices.slice(0, -1).filter(({ t }) => t >= from);
+  return spreadOf(whole, name);
 }
 
 function spreadOf(slices: ChartPoint[], name: keyof ChartPoint): Spread | null {

@@ -3,7 +3,8 @@ import { type Report, reportOf } from "../../analysis/report.ts";
 import type { Spread } from "../../analysis/views.ts";
 import type { LinkSettings } from "../../trace/link.ts";
 import { EXIT } from "../exit.ts";
-import { checkGates, type GateFlags, type GateReport } from "./gates.ts";
+import { errorSizesOf } from "./error-sizes.ts";
+import { checkGates, type GateFlags, type GateReport, type Measured } from "./gates.ts";
 import type { Ending, Played } from "./play.ts";
 import type { Player } from "./player.ts";
 import { type ReadingReport, sampleReadings } from "./readings.ts";
@@ -29,7 +30,7 @@ const SEVERITIES = ["fault", "warning", "note"];
 
 export function runReportOf({ players, ended }: Played, link: LinkSettings, flags: ReportFlags): RunReport {
   const reports = players.map((player) => playerReport(player, flags));
-  return { ...merged(reports), link, ended, gates: checkGates(flags, reports), players: reports };
+  return { ...merged(reports), link, ended, gates: checkGates(flags, players.map(measured)), players: reports };
 }
 
 /** A fault is a verdict, even if another player saw nothing. */
@@ -50,12 +51,16 @@ export function bySeverity(a: { severity: string }, b: { severity: string }): nu
   return SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity);
 }
 
+function measured({ analysis }: Player): Measured {
+  return { entities: reportOf(analysis).entities, errors: errorSizesOf(analysis) };
+}
+
 function playerReport(player: Player, flags: ReportFlags): PlayerReport {
   const report = reportOf(player.analysis, player.warnings());
   return {
     player: player.number,
     ...report,
-    gates: checkGates(flags, [report]),
+    gates: checkGates(flags, [measured(player)]),
     sample: flags.sample ? sampleReadings(player.analysis) : undefined,
     nothingToJudge: player.whyNothingToJudge(),
   };

@@ -14,6 +14,9 @@ export interface StopCondition {
 
 export const UNTIL_FORMS = "fault, finding, finding=CAUSE, corrections>=N, snaps>=N, results>=N or script";
 
+/** These are about no one entity, so they are not among the causes that watch one. */
+const SHARED_CAUSES = ["command-undone", "interpolation-gap"];
+
 export function parseUntil(text: string): StopCondition {
   return { text, holds: testFor(text.replaceAll(" ", "")) };
 }
@@ -41,7 +44,7 @@ function anyFinding(matches: (finding: Finding) => boolean): StopCondition["hold
 
 /** A misspelt cause would never come. A game's and a runtime's own have a prefix, and cannot be known. */
 function checkCause(cause: string): void {
-  const known = CAUSES.map(({ id }) => id);
+  const known = [...CAUSES.map(({ id }) => id), ...SHARED_CAUSES];
   if (cause.includes(":") || known.includes(cause)) return;
   throw new InputError(`--until knows no cause "${cause}". The causes are ${known.toSorted().join(", ")}.`);
 }

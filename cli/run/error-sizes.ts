@@ -1,0 +1,28 @@
+import type { AnalysisViews, Correction } from "../../analysis/views.ts";
+
+/** What the fields of a report cannot say about the size of errors. */
+export interface ErrorSizes {
+  /** Includes corrections that gave a magnitude and no field. */
+  largest: number;
+  /** Corrections that no limit can be checked against. */
+  unsized: number;
+}
+
+export function errorSizesOf(analysis: AnalysisViews): ErrorSizes {
+  const corrections = analysis.corrections({});
+  const onlyCounted = analysis
+    .entities()
+    .reduce((sum, each) => sum + (each.known === "rate" ? each.corrections : 0), 0);
+  return {
+    largest: corrections.reduce((most, { error }) => Math.max(most, error ?? 0), 0),
+    unsized: onlyCounted + corrections.filter(isUnsized).length,
+  };
+}
+
+/** A small error in one field must not cover for NaN, or a wrong boolean, in another. */
+function isUnsized(correction: Correction): boolean {
+  if (correction.error === null) return true;
+  return correction
+    .diff()
+    .some(({ corrected, difference }) => corrected && !Number.isFinite(Number(difference ?? NaN)));
+}
