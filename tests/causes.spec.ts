@@ -15,6 +15,8 @@ const HANDWRITTEN_BUGS = [
   "never-reconciled",
   "impossible-ack",
   "authority-write",
+  "drawn-offset",
+  "smoothed-teleport",
 ];
 
 const causeOf = (bug: string): string => bug.replace(/-loss$/, "");

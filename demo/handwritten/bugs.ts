@@ -8,6 +8,8 @@ export const BUGS = [
   { id: "never-reconciled", symptom: "One bump parts ball and ghost." },
   { id: "impossible-ack", symptom: "After four seconds, the ball is stuck." },
   { id: "authority-write", symptom: "Health drops ahead of the server's." },
+  { id: "drawn-offset", symptom: "After a teleport, the ball is drawn astray." },
+  { id: "smoothed-teleport", symptom: "A teleport slides across the field." },
 ] as const;
 
 export type BugId = (typeof BUGS)[number]["id"];
@@ -26,6 +28,8 @@ export class BuggyClient extends PredictingClient {
     private readonly on: ReadonlySet<BugId>,
   ) {
     super(socket);
+    if (on.has("smoothed-teleport")) this.smoothing = { seconds: 0.2, teleportDistance: Infinity };
+    if (on.has("drawn-offset")) this.smoothing = { seconds: Infinity, teleportDistance: Infinity };
   }
 
   override play(input: Input): void {

@@ -33,11 +33,14 @@ const readKeys = listenToKeyboard(() => autoplay.checked && autoplay.click());
 let client = connect();
 let steps = 0;
 let simulatedUntil = 0;
+let lastFrameAt = 0;
 
 function connect(): PredictingClient {
   // A client that never reconciles looks healthy until something surprises it.
   const bumped = bumps.checked || bugs.has("never-reconciled");
-  const socket = new WebSocket(`ws://${location.host}/handwritten/socket${bumped ? "?bumps" : ""}`);
+  const teleported = bugs.has("drawn-offset") || bugs.has("smoothed-teleport");
+  const surprises = [bumped && "bumps", teleported && "teleports"].filter(Boolean).join("&");
+  const socket = new WebSocket(`ws://${location.host}/handwritten/socket${surprises && `?${surprises}`}`);
   socket.addEventListener("open", () => showText("status", ""));
   socket.addEventListener("close", () => {
     if (client.socket === socket) showText("status", "The connection closed. Reload to play again.");
@@ -60,9 +63,9 @@ function nextInput(): Input {
   return { moveX, moveY };
 }
 
-function draw(secondsAhead: number): void {
+function draw(secondsAhead: number, frameSeconds: number): void {
   const { ball, serverBall, ping } = client;
-  const place = { x: ball.x + ball.vx * secondsAhead, y: ball.y + ball.vy * secondsAhead };
+  const place = client.place(secondsAhead, frameSeconds);
   canvas.floor();
   canvas.disc(LAVA, LAVA.radius, COLOURS.danger, 0.16);
   canvas.ring(LAVA, LAVA.radius, COLOURS.danger, { opacity: 0.6 });
@@ -82,7 +85,8 @@ function frame(now: number): void {
     client.play(nextInput());
     steps++;
   }
-  draw(client.socket.readyState === WebSocket.OPEN ? (now - simulatedUntil) / 1000 : 0);
+  draw(client.socket.readyState === WebSocket.OPEN ? (now - simulatedUntil) / 1000 : 0, (now - lastFrameAt) / 1000);
+  lastFrameAt = now;
 }
 
 function handle(): HandwrittenHandle {

@@ -1,9 +1,10 @@
 import type { IncomingMessage } from "node:http";
 import * as v from "valibot";
 import type { WebSocket } from "ws";
-import { burn, move, START, type ServerMessage } from "./rules.ts";
+import { burn, FIELD, move, START, type ServerMessage } from "./rules.ts";
 
 const STATE_EVERY_MS = 50;
+const TELEPORT_EVERY_MS = 5000;
 const BUMP = { everyMs: 3000, speed: 300 };
 
 const Axis = v.picklist([-1, 0, 1]);
@@ -43,8 +44,15 @@ export function servePlayer(socket: WebSocket, request: IncomingMessage): void {
     ball.vy += Math.sin(angle) * BUMP.speed;
   }
 
+  function teleport(): void {
+    ball.x = FIELD.width - ball.x;
+    ball.y = FIELD.height - ball.y;
+  }
+
+  const options = new URLSearchParams(request.url?.split("?")[1]);
   const timers = [setInterval(() => send({ type: "state", ack, ball }), STATE_EVERY_MS)];
-  if (request.url?.endsWith("?bumps")) timers.push(setInterval(bump, BUMP.everyMs));
+  if (options.has("bumps")) timers.push(setInterval(bump, BUMP.everyMs));
+  if (options.has("teleports")) timers.push(setInterval(teleport, TELEPORT_EVERY_MS));
   socket.on("close", () => timers.forEach(clearInterval));
   socket.on("error", () => socket.terminate());
 }
