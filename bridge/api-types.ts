@@ -101,6 +101,8 @@ export interface AttachOptions<State = Record<string, unknown>> extends Pick<
 > {
   /** What to call the entity. One that was already found keeps its name. */
   name?: string;
+  /** For irtio: given each of the runtime's own corrections, it says why that one is no bug, or gives nothing. */
+  classify?(correction: Record<string, unknown>): string | boolean | null | undefined;
 }
 
 export interface PageApi {
@@ -121,6 +123,8 @@ export interface PageApi {
   command(name: string, outcome: "accepted" | "refused" | "undone", reason?: string): void;
   /** A snapshot came, of the kind that other players are interpolated between. */
   arrival(): void;
+  /** For an engine that can only pass strings: one or more lines of a trace. The header and `t` may be left out. */
+  write(lines: string): void;
 }
 
 /**

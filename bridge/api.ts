@@ -55,3 +55,8 @@ export function command(name: string, outcome: "accepted" | "refused" | "undone"
 export function arrival(): void {
   bridge()?.arrival?.();
 }
+
+/** For an engine that can only pass strings: one or more lines of a trace. The header and `t` may be left out. */
+export function write(lines: string): void {
+  bridge()?.write?.(lines);
+}

@@ -3,11 +3,12 @@ import type { AttachOptions, BridgeApi, CheckOptions, Tracked, TrackOptions } fr
 import { Checks } from "./checks.ts";
 import { Entity } from "./entity.ts";
 import { guarded } from "./guard.ts";
+import { Lines } from "./lines.ts";
 import { now } from "./natives.ts";
 import { running } from "./observe/step-watch.ts";
 import { commandEvent, readingEvent } from "./reported.ts";
 import { RUNTIMES } from "./runtimes/index.ts";
-import type { RuntimeHost } from "./runtimes/runtime.ts";
+import type { RuntimeHost, RuntimeOptions } from "./runtimes/runtime.ts";
 import { cut, MAX_NAME } from "./text.ts";
 import { untracked } from "./untracked.ts";
 
@@ -17,6 +18,7 @@ const ATTACH_OPTIONS = ["tolerance", "policy", "owned", "serverOwned"] as const;
 export function createApi(host: RuntimeHost): BridgeApi {
   const { recorder, rtt } = host;
   const checks = new Checks();
+  const lines = new Lines(recorder);
 
   function track<State>(name: string, options: TrackOptions<State> = {}): Tracked<State> {
     host.found("page API");
@@ -28,7 +30,7 @@ export function createApi(host: RuntimeHost): BridgeApi {
   function attach<State>(handle: object, options?: AttachOptions<State>): Tracked<State> {
     let tracked = untracked<State>();
     guarded(recorder, "attach", () => {
-      tracked = handleOf(host, handle, options?.name) as Tracked<State>;
+      tracked = handleOf(host, handle, options ?? {}) as Tracked<State>;
       const given = ATTACH_OPTIONS.filter((key) => options && key in options);
       if (given.length > 0) tracked.configure(Object.fromEntries(given.map((key) => [key, options?.[key]])));
     })();
@@ -60,6 +62,10 @@ export function createApi(host: RuntimeHost): BridgeApi {
     reading: recording("reading", readingEvent),
     command: recording("command", commandEvent),
     arrival: recording("arrival", () => ({ type: "arrival", t: now() })),
+    write: guarded(recorder, "write", (text: string) => {
+      host.found("trace lines");
+      lines.write(text);
+    }),
   };
 }
 
@@ -67,9 +73,10 @@ function framesOf(via: unknown): number {
   return typeof via === "function" ? 1 : 0;
 }
 
-function handleOf(host: RuntimeHost, handle: object, name: unknown): Tracked<unknown> {
+function handleOf(host: RuntimeHost, handle: object, options: RuntimeOptions): Tracked<unknown> {
+  const name = typeof options.name === "string" ? options.name : undefined;
   for (const runtime of RUNTIMES) {
-    const tracked = runtime.attach?.(host, handle, typeof name === "string" ? name : undefined);
+    const tracked = runtime.attach?.(host, handle, name, options);
     if (tracked) return tracked;
   }
   const supported = RUNTIMES.map((runtime) => runtime.name).join(", ");

@@ -1,4 +1,4 @@
-import type { PageApi, Tracked } from "../api-types.ts";
+import type { AttachOptions, PageApi, Tracked } from "../api-types.ts";
 import type { Recorder } from "../recorder.ts";
 
 export interface RuntimeHost {
@@ -10,13 +10,21 @@ export interface RuntimeHost {
   found(runtime: string): void;
 }
 
+/** The options of `attach` that are for the adapter. The rest go to the handle that it returns. */
+export type RuntimeOptions = Pick<AttachOptions, "name" | "classify">;
+
 /** Translates one prediction runtime into entities and events. */
 export interface Runtime {
   name: string;
   /** Runs before the page's scripts, to find the runtime with no change to the game. */
   watch?(host: RuntimeHost): void;
   /** Takes an object that the game handed to `attach`. Undefined if it is not this runtime's. */
-  attach?(host: RuntimeHost, handle: object, name: string | undefined): Tracked<unknown> | undefined;
+  attach?(
+    host: RuntimeHost,
+    handle: object,
+    name: string | undefined,
+    options: RuntimeOptions,
+  ): Tracked<unknown> | undefined;
 }
 
 /** Whether `candidate` has every one of these members, each with the given `typeof`. */

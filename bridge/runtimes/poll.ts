@@ -1,0 +1,13 @@
+import { guarded } from "../guard.ts";
+import { clearTimer, setTimer } from "../natives.ts";
+import type { Recorder } from "../recorder.ts";
+
+/** Calls `sample` every `ms`, until the returned function is called. */
+export function poll(recorder: Recorder, runtime: string, ms: number, sample: () => void): () => void {
+  const sampleSafely = guarded(recorder, runtime, sample);
+  let timer = setTimer(function again() {
+    timer = setTimer(again, ms);
+    sampleSafely();
+  }, ms);
+  return () => clearTimer(timer);
+}
