@@ -105,5 +105,10 @@ export class Channel {
 }
 
 function send(message: BridgeMessage): void {
-  document.dispatchEvent(new CustomEvent(FROM_BRIDGE, { detail: toJson(message) }));
+  // Base64 needs no escaping, and looking through it for some is a tenth of the bridge's cost.
+  const detail =
+    message.type === "batch"
+      ? `${toJson({ ...message, numbers: undefined }).slice(0, -1)},"numbers":"${message.numbers}"}`
+      : toJson(message);
+  document.dispatchEvent(new CustomEvent(FROM_BRIDGE, { detail }));
 }

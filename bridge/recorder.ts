@@ -2,6 +2,7 @@ import { BatchEncoder, type CommonEvent, type EntityDeclaration, type RareEvent 
 import { LIMITS } from "../trace/limits.ts";
 import { Backlog } from "./backlog.ts";
 import { now, setTimer } from "./natives.ts";
+import { PerformanceTrack } from "./performance-track.ts";
 
 const BATCH_MS = 200;
 /** Small enough that the panel handles one between two clicks. */
@@ -16,6 +17,7 @@ const MAX_SKIP_REASONS = 32;
 export class Recorder {
   readonly backlog = new Backlog(BACKLOG_BYTES);
   onBatch: () => void = () => {};
+  private readonly track = PerformanceTrack.ifSupported();
   private readonly encoder = new BatchEncoder();
   private readonly skips = new Map<string, number>();
   private readonly atSeal = new Set<() => void>();
@@ -32,6 +34,7 @@ export class Recorder {
       this.dropped++;
       return;
     }
+    this.track?.add(event, declaration);
     this.add(event, declaration);
     if (this.encoder.bytes > BATCH_BYTES || event.t - openedAt > OVERDUE_MS) this.seal();
   }
@@ -56,6 +59,7 @@ export class Recorder {
       this.atSeal.delete(summarise);
       summarise();
     }
+    this.track?.flush();
     this.noteDropped(t);
     for (const [reason, count] of this.skips)
       this.add({ type: "skip", t, reason: reason.slice(0, LIMITS.text), count });

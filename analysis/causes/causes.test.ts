@@ -103,6 +103,21 @@ describe("a finding", () => {
   });
 });
 
+test("a bug that begins after ten minutes of bumps is still named within seconds", () => {
+  const bug = play("flier", ["rule-mismatch/movement"], { seconds: 15 }).map((line) => ({
+    ...line,
+    t: line.t + 601_000,
+  }));
+  const analysis = new Analysis();
+  for (const line of [
+    ...play("flier", ["knockbacks"], { seconds: 600 }),
+    { type: "reset", t: 601_000, entity: "player" },
+    ...bug,
+  ])
+    analysis.push(toEvent(line));
+  expect(analysis.findings({})[0].cause).toBe("rule-mismatch");
+});
+
 describe("warnings and notes", () => {
   test.each([
     ["lag-spike", "lag-spikes", {}],

@@ -1,4 +1,3 @@
-import { countWhere } from "../stats.ts";
 import { isMultiple, Lattice } from "./lattice.ts";
 
 /** Four float32 steps: one at each end of a span, and room for a server that computes in float32. */
@@ -128,7 +127,8 @@ export class FieldWire {
   }
 
   private isFine(step: number, stepsPerTick: number): boolean {
-    const fast = countWhere(this.speeds, (speed) => speed >= stepsPerTick * step);
+    let fast = 0;
+    for (const speed of this.speeds) if (speed >= stepsPerTick * step) fast++;
     return fast > 0 && fast >= this.speeds.length / 4;
   }
 

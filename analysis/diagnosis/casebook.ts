@@ -2,6 +2,7 @@ import type { Entity } from "../entity.ts";
 import type { Cause, Detector } from "./detector.ts";
 import type { Experiment } from "./experiment.ts";
 import { Lab } from "./lab.ts";
+import { ReviewSchedule } from "./schedule.ts";
 import { Sightings } from "./sightings.ts";
 
 export interface Investigator {
@@ -16,10 +17,6 @@ const QUIET_WINDOW = 150;
 const MAX_WINDOW = 3000;
 /** Values that the windows of all entities may hold between them. */
 const WINDOW_BUDGET = 120_000;
-const REVIEW_MS = 1000;
-/** While every correction is accounted for, a review only freshens the evidence. It waits this many windows. */
-const MIN_PATIENCE = 0.3;
-const MAX_PATIENCE = 10;
 /** A bug that began a moment ago would drown in the healthy play before it, so the latest corrections get their own look. */
 const RECENT = [
   { corrections: 40, results: 600 },
@@ -33,10 +30,7 @@ const SHORTEST_LAB_MS = 3000;
 export class Casebook {
   private window: Experiment[] = [];
   private corrections: Experiment[] = [];
-  private reviewedAt = -Infinity;
-  private sinceReview = { results: 0, corrections: 0, loose: 0 };
-  private sinceFullReview = 0;
-  private patience = MIN_PATIENCE;
+  private readonly schedule = new ReviewSchedule();
 
   constructor(
     private readonly entity: Entity,
@@ -46,28 +40,28 @@ export class Casebook {
   add(experiment: Experiment): void {
     experiment.before = this.window.at(-1);
     this.window.push(experiment);
-    this.sinceReview.results++;
-    this.sinceFullReview++;
+
     if (experiment.result.wrong.length > 0) {
       this.corrections.push(experiment);
       for (const investigator of this.investigators) this.offer(investigator, experiment);
-      this.sinceReview.corrections++;
-      if (!this.investigators.some(({ cause }) => cause.id === experiment.result.cause && cause.severity === "fault"))
-        this.sinceReview.loose++;
     }
-    if (this.isReviewDue(experiment.t)) this.review(experiment.t, this.sinceFullReview >= this.window.length / 3);
+    const { cause } = experiment.result;
+    const isFault =
+      cause !== undefined &&
+      this.investigators.some((each) => each.cause.id === cause && each.cause.severity === "fault");
+    this.schedule.note(experiment.t, experiment.result.wrong.length > 0, !isFault);
+    const due = this.schedule.due(experiment.t, this.window.length, this.corrections.length);
+    if (due) this.review(due === "full");
     this.trim();
   }
 
   settle(): void {
-    if (this.sinceReview.corrections > 0 || (this.sinceFullReview > 0 && this.corrections.length > 0))
-      this.review(this.reviewedAt, true);
+    if (this.corrections.length > 0 && this.schedule.settle()) this.review(true);
   }
 
   /** Something other than a correction has changed what a cause explains. */
   reconsider(): void {
-    this.sinceReview.corrections++;
-    this.sinceReview.loose = Infinity;
+    this.schedule.hurry();
   }
 
   claimedBy({ detector, retired }: Investigator): Sightings {
@@ -77,18 +71,7 @@ export class Casebook {
     return claimed;
   }
 
-  /** Reviews grow rarer as the evidence grows, which keeps their cost in proportion to the recording. */
-  private isReviewDue(t: number): boolean {
-    const { corrections, loose, results } = this.sinceReview;
-    if (corrections === 0 || t - this.reviewedAt < REVIEW_MS) return false;
-    return loose > Math.min(20, this.corrections.length / 8) || results > this.window.length * this.patience;
-  }
-
-  private review(t: number, full: boolean): void {
-    this.reviewedAt = t;
-    this.patience = this.sinceReview.loose > 0 ? MIN_PATIENCE : Math.min(MAX_PATIENCE, 1.5 * this.patience);
-    this.sinceReview = { results: 0, corrections: 0, loose: 0 };
-    if (full) this.sinceFullReview = 0;
+  private review(full: boolean): void {
     const held = this.investigators.map(
       ({ detector }) => this.corrections.filter(({ claimants }) => claimants.includes(detector)).length,
     );

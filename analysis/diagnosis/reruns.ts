@@ -1,6 +1,6 @@
-import { ticksRun, type Entity } from "../entity.ts";
+import type { Entity } from "../entity.ts";
 import type { Step } from "../history.ts";
-import { numberAt, type Row, same, sameInput } from "../rows.ts";
+import { numberAt, same, sameInput } from "../rows.ts";
 
 /** One tick run twice, from the same start and with the same input. A pure step gives the same result. */
 export interface Rerun {
@@ -19,16 +19,13 @@ export function rerunOf(entity: Entity, step: Step, earlier: Step): Rerun | unde
   const start = earlier.before;
   if (!before || !start || !sameInput(step.input, earlier.input)) return undefined;
   const { rounding, served } = entity;
-  const beyondRounding = (field: number, a: Row, b: Row, margin: number): boolean => {
-    const error = numberAt(a, field) - numberAt(b, field);
-    return !(Math.abs(error) <= margin * rounding.allowance(field, error, ticksRun(earlier, [])));
-  };
+  const ticks = Math.max(1, earlier.sinceRewind);
   let nudge = 0;
   for (let field = 0; field < before.length; field++) {
     if (before[field] === start[field] || same(before[field], start[field])) continue;
     // A field that only the client has and that every step rolls afresh, such as a spark, is no part of the start.
     if (served[field] === undefined && step.reads) continue;
-    if (beyondRounding(field, before, start, 1)) return undefined;
+    if (beyond(rounding, field, numberAt(before, field) - numberAt(start, field), ticks, 1)) return undefined;
     const apart = Math.abs(numberAt(before, field) - numberAt(start, field));
     nudge = Math.max(nudge, Number.MIN_VALUE, Math.min(1, apart / rounding.typicalChange(field)));
   }
@@ -40,10 +37,15 @@ export function rerunOf(entity: Entity, step: Step, earlier: Step): Rerun | unde
       same(state[field], earlier.state[field])
     )
       continue;
-    if (beyondRounding(field, state, earlier.state, nudge > 0 ? 4 : 0.01)) (differing ??= []).push(field);
+    const error = numberAt(state, field) - numberAt(earlier.state, field);
+    if (beyond(rounding, field, error, ticks, nudge > 0 ? 4 : 0.01)) (differing ??= []).push(field);
   }
   if (differing && nudge > 0 && nearThreshold(entity, step, earlier)) return undefined;
   return { step, earlier, differing: differing ?? NONE, nudge };
+}
+
+function beyond(rounding: Entity["rounding"], field: number, error: number, ticks: number, margin: number): boolean {
+  return !(Math.abs(error) <= margin * rounding.allowance(field, error, ticks));
 }
 
 /** Rounding decides a comparison with zero either way: a timer that just ran out, a height just above the ground. */

@@ -1,6 +1,6 @@
-import type { Value } from "../../trace/events.ts";
+import type { Snapshot, Value } from "../../trace/events.ts";
 import type { Entity } from "../entity.ts";
-import { inputValue, numberAt, same } from "../rows.ts";
+import { inputValue, numberAt, same, sameInput } from "../rows.ts";
 import { contrast, increment } from "../stats.ts";
 import type { Experiment } from "./experiment.ts";
 import { episodesOf } from "./lab.ts";
@@ -21,6 +21,7 @@ export interface Trigger {
 /** A step's change is a leap when it is this many times the field's usual change, or ends its rest. */
 const LEAP = 2.5;
 const MAX_FIELDS = 48;
+const MAX_CLAUSES = 500;
 
 function poseOf(value: Value | undefined): string | undefined {
   if (typeof value === "string") return show(value);
@@ -30,6 +31,19 @@ function poseOf(value: Value | undefined): string | undefined {
   return value > 0 ? "above 0" : "below 0";
 }
 
+/** Joined strings are slow to hash, so each clause is made once. */
+const clauses = new Map<string, Map<string, string>>();
+
+function clause(subject: string, rest: string, prefix = ""): string {
+  if (clauses.size > MAX_CLAUSES) clauses.clear();
+  let bySubject = clauses.get(subject);
+  if (!bySubject || bySubject.size > MAX_CLAUSES) clauses.set(subject, (bySubject = new Map()));
+  const key = prefix ? prefix + rest : rest;
+  let made = bySubject.get(key);
+  if (made === undefined) bySubject.set(key, (made = `${prefix}${subject} ${rest}`));
+  return made;
+}
+
 /** What the client did in a span: its inputs, their edges, and the leaps and switches in its own state. */
 export function triggersOf(entity: Entity, experiment: Experiment): string[] {
   if (experiment.triggers) return experiment.triggers;
@@ -37,31 +51,37 @@ export function triggersOf(entity: Entity, experiment: Experiment): string[] {
   const { steps } = experiment;
   steps.forEach(({ state }, index) => {
     const [input, earlier] = [experiment.input(index), experiment.input(index - 1)];
-    input?.fields.slice(0, MAX_FIELDS).forEach((name, at) => {
-      const pose = poseOf(input.values[at]);
-      if (pose) found.add(`input ${name} is ${pose}`);
-      if (pose && pose !== "on") found.add(`input ${name} is held`);
-      if (earlier && pose !== poseOf(inputValue(earlier, name)))
-        found.add(`input ${name} turns ${pose ? "on" : "off"}`);
-    });
+    if (input && (index === 0 || !sameInput(input, earlier))) addInput(found, input, earlier);
     const before = experiment.stateBefore(index);
     for (let field = 0; field < Math.min(state.length, MAX_FIELDS); field++) {
       const value = state[field];
+      const changed = !same(value, before?.[field]);
+      if (!changed && (index > 0 || typeof value === "number")) continue;
+      const name = entity.table.nameOf(field);
       if (typeof value === "boolean" || typeof value === "string") {
-        found.add(`${entity.table.nameOf(field)} is ${show(value)}`);
-        if (!same(value, before?.[field])) found.add(`${entity.table.nameOf(field)} becomes ${show(value)}`);
+        found.add(clause(name, `is ${show(value)}`));
+        if (changed) found.add(clause(name, `becomes ${show(value)}`));
       }
       const change = numberAt(state, field) - numberAt(before, field);
       if (!change) continue;
-      const name = entity.table.nameOf(field);
-      const way = change > 0 ? "rises" : "falls";
-      found.add(`${name} ${way}`);
-      if (value === 0) found.add(`${name} comes to 0`);
-      if (Math.abs(change) * steps.length > LEAP * entity.rounding.typicalChange(field))
-        found.add(`${name} ${way} sharply`);
+      found.add(clause(name, change > 0 ? "rises" : "falls"));
+      if (value === 0) found.add(clause(name, "comes to 0"));
+      if (Math.abs(change) * steps.length > LEAP * entity.rounding.typicalChange(field)) {
+        found.add(clause(name, change > 0 ? "rises sharply" : "falls sharply"));
+      }
     }
   });
   return (experiment.triggers = [...found]);
+}
+
+function addInput(found: Set<string>, input: Snapshot, earlier: Snapshot | undefined): void {
+  input.fields.slice(0, MAX_FIELDS).forEach((name, at) => {
+    const pose = poseOf(input.values[at]);
+    if (pose) found.add(clause(name, `is ${pose}`, "input "));
+    if (pose && pose !== "on") found.add(clause(name, "is held", "input "));
+    if (earlier && pose !== poseOf(inputValue(earlier, name)))
+      found.add(clause(name, pose ? "turns on" : "turns off", "input "));
+  });
 }
 
 /** The triggers that recur among `wrong`, the most telling first. */

@@ -1,0 +1,67 @@
+import type { Frame, Page } from "playwright-core";
+import { openPanel } from "../cli/browser/devtools.ts";
+import { launchBrowser } from "../cli/browser/launch.ts";
+import { EXTENSION_FOLDER } from "../cli/paths.ts";
+import { crowdGame } from "./support/crowd.ts";
+import { withEcho } from "./support/servers.ts";
+import { printTable, target } from "./support/table.ts";
+import { countsOnceAt } from "./support/verdict.ts";
+
+const MINUTES = 60;
+const LOOK_EVERY_MINUTES = 10;
+
+/** The bridge takes the clock as it starts, so this one goes in before any script of the page. */
+const FAST_CLOCK = `
+  window.clock = 0;
+  performance.now = () => clock;
+  window.playMinute = () => {
+    for (let count = 0; count < 3600; count++) (clock += 1000 / 60), tick();
+  };`;
+
+async function megabytes(target: Page | Frame): Promise<number> {
+  await target.evaluate("gc(), gc()");
+  return (await target.evaluate<number>("performance.memory.usedJSHeapSize")) / 1e6;
+}
+
+/** Two entities of 16 fields, replayed as in the crowd benchmark. Each minute is played once the panel has the last. */
+export default async function hour(): Promise<void> {
+  const args = ["--js-flags=--expose-gc", "--enable-precise-memory-info"];
+  const { context, close } = await launchBrowser({ extension: EXTENSION_FOLDER, args });
+  try {
+    await withEcho(async (origin) => {
+      const [page] = context.pages();
+      await page.addInitScript(FAST_CLOCK);
+      await page.goto(origin);
+      const { panel } = await openPanel(page);
+      await page.addScriptTag({ content: crowdGame({ entities: 2 }) });
+      const rows: number[][] = [];
+      let [played, shown] = [undefined, undefined];
+      for (let minute = 1; minute <= MINUTES; minute++) {
+        played = await page.evaluate("playMinute(), counts");
+        shown = await countsOnceAt(panel, played.results);
+        if (minute % LOOK_EVERY_MINUTES === 0) rows.push([minute, await megabytes(page), await megabytes(panel)]);
+      }
+      const footnote = await panel.getByText("Detail reaches back").allTextContents();
+      await panel.getByRole("button", { name: "Everything" }).click();
+      const points = await panel.evaluate<number>(
+        `Math.max(...[...document.querySelectorAll(".track path[d]")].map((path) => path.getAttribute("d").split(/[LM]/).length))`,
+      );
+      await panel.getByRole("tab", { name: "Checks" }).click();
+      const findings = await panel.getByRole("tabpanel").innerText();
+      printTable([["Minute", "page, MB", "panel, MB"], ...rows.map((row) => row.map(Math.round))]);
+      console.log(
+        `${shown.corrections} of ${shown.results} results corrected; at most ${points} points a line. ${footnote}`,
+      );
+      const [earlier, last] = [rows.at(-3), rows.at(-1)];
+      target(
+        "memory levels off: the last 20 minutes add under a tenth",
+        [1, 2].every((column) => last[column] < 1.1 * earlier[column]),
+      );
+      target("totals exact", shown.results === played.results && shown.corrections === played.corrections);
+      target("findings exact", findings.replaceAll(",", "").includes(`${played.corrections} corrections`));
+      target("says how far back detail reaches", footnote.length === 1);
+    });
+  } finally {
+    await close();
+  }
+}
