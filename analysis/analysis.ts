@@ -207,7 +207,13 @@ export class Analysis implements AnalysisViews {
     addTotals(counts.totals, totals);
     if (correction) counts.fields.addReported(correction);
     if (!this.options.detail) return;
-    this.timeline.addReported(entity.id, event.t, totals, correction?.error ?? null, correction?.replayed);
+    this.timeline.addReported(
+      entity.id,
+      event.t,
+      totals,
+      correction?.error ?? null,
+      event.type === "correction" ? event.replayed : undefined,
+    );
     if (correction) this.store.addReported(entity, correction);
   }
 

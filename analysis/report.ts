@@ -57,10 +57,15 @@ export function reportOf(analysis: AnalysisViews, warnings: readonly string[] = 
   };
 }
 
+/** Whether the recording says how any prediction turned out. Readings alone do not. */
+export function hasOutcomes(analysis: AnalysisViews): boolean {
+  const reports = analysis.entities().some(({ known }) => known === "corrections" || known === "rate");
+  return reports || analysis.totals({}).results > 0 || analysis.commands().length > 0;
+}
+
 /** Why there is no verdict, where the recording holds no result and no fault. Nothing passes by seeing nothing. */
 export function whyNothingToJudge(analysis: AnalysisViews): string | undefined {
-  if (analysis.totals({}).results > 0 || analysis.commands().length > 0) return undefined;
-  if (analysis.entities().some(({ known }) => known === "corrections" || known === "rate")) return undefined;
+  if (hasOutcomes(analysis)) return undefined;
   if (analysis.findings({}).some(({ severity }) => severity === "fault")) return undefined;
   const entities = analysis.entities();
   const stepped = entities.filter(({ steps }) => steps > 0);

@@ -21,6 +21,8 @@ async function join(page: Page, url: string): Promise<void> {
   await page.addInitScript("window.requestAnimationFrame = () => 0");
   await page.goto(url);
   await page.waitForFunction("window.demo", null, { polling: 50 });
+  // A room has one slot for a ping's callback, and the overlay would take it.
+  await page.evaluate("window.timePing = demo.room.ping.bind(demo.room); demo.room.ping = () => {}; 0");
 }
 
 const METHODS: Method[] = [
@@ -72,7 +74,7 @@ function ping(page: Page): Promise<number[]> {
     while (trips.length <= ${PINGS}) {
       await new Promise((resolve) => setTimeout(resolve, 25));
       const sentAt = performance.now();
-      await new Promise((resolve) => demo.room.ping(resolve));
+      await new Promise((resolve) => timePing(resolve));
       trips.push(performance.now() - sentAt);
     }
     return trips.slice(1);

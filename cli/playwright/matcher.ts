@@ -1,6 +1,8 @@
 import { expect as base, type Expect, type ExpectMatcherState, type MatcherReturnType } from "@playwright/test";
+import { hasOutcomes } from "../../analysis/report.ts";
 import { formatReport } from "../output/terminal-report.ts";
 import { visible } from "../output/text.ts";
+import { errorSizesOf } from "../run/error-sizes.ts";
 import { checkGates, type GateReport } from "../run/gates.ts";
 import { PagePrediction } from "./page-prediction.ts";
 import type { Prediction, PredictionBounds } from "./types.ts";
@@ -23,10 +25,12 @@ async function toStayWithinPrediction(
   const { allow = [], ...gates } = bounds;
   const faults = report.findings.filter(({ severity }) => severity === "fault");
   const forbidden = faults.filter(({ cause }) => !allow.includes(cause));
-  const broken = checkGates(gates, [report]).filter((gate) => gate.broken);
+  const broken = checkGates(gates, [{ ...report, errors: errorSizesOf(prediction.analysis) }]).filter(
+    (gate) => gate.broken,
+  );
   const problems = [...forbidden.map(({ cause, title }) => `Fault ${cause}: ${title}`), ...broken.map(describeGate)];
   // A fault is a verdict without any result, but one that is allowed is not.
-  const onlyAllowed = problems.length === 0 && report.entities.every(({ results }) => results === 0);
+  const onlyAllowed = problems.length === 0 && !hasOutcomes(prediction.analysis);
   const nothingToJudge = unseen ?? (onlyAllowed ? "the recording has no results" : undefined);
 
   const message = (): string => {
@@ -39,9 +43,10 @@ async function toStayWithinPrediction(
   return { name: NAME, pass: nothingToJudge ? this.isNot : problems.length === 0, message };
 }
 
-function describeGate({ gate, limit, value }: GateReport): string {
+function describeGate({ gate, limit, value, unsized }: GateReport): string {
   const bound = gate.replace(/-(.)/g, (_, letter: string) => letter.toUpperCase());
-  return `${bound} is ${limit}, and the recording reached ${value}.`;
+  const sizeless = unsized ? ` Corrections whose error has no size: ${unsized}.` : "";
+  return `${bound} is ${limit}, and the recording reached ${value}.${sizeless}`;
 }
 
 export const expect: Expect<{ toStayWithinPrediction: typeof toStayWithinPrediction }> = base.extend({

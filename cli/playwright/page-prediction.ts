@@ -5,6 +5,7 @@ import { pipeline } from "node:stream/promises";
 import type { ReadableStream as NodeStream } from "node:stream/web";
 import type { Page } from "@playwright/test";
 import { type Report, reportOf, whyNothingToJudge } from "../../analysis/report.ts";
+import type { AnalysisViews } from "../../analysis/views.ts";
 import { LINK_LIMITS, SPIKE_MS } from "../../trace/link.ts";
 import { counted, visible } from "../output/text.ts";
 import { type AttachedSession, attachSession } from "../page/attach.ts";
@@ -87,6 +88,10 @@ export class PagePrediction implements Prediction {
     if (!this.attached.session.canSave) return false;
     await this.write(path);
     return true;
+  }
+
+  get analysis(): AnalysisViews {
+    return this.attached.session.analysis;
   }
 
   whyNothingToJudge(): string | undefined {
