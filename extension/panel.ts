@@ -18,6 +18,8 @@ interface SourcesPanel {
   openResource?(url: string, line: number, column: number): void;
 }
 
+const openResource = (panels as SourcesPanel).openResource?.bind(panels);
+
 async function inspectedSite(): Promise<Site> {
   // Chrome gives the value, and Firefox a pair of the value and an error.
   const [href]: unknown[] = [await inspectedWindow.eval("location.href").catch(() => [])].flat();
@@ -44,5 +46,5 @@ mountPanel(document.getElementById("root") as HTMLElement, {
     report();
   },
   reloadPage: () => inspectedWindow.reload(),
-  openSource: ({ url, line, column = 1 }) => (panels as SourcesPanel).openResource?.(url, line - 1, column - 1),
+  openSource: openResource && (({ url, line, column = 1 }) => openResource(url, line - 1, column - 1)),
 });

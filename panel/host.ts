@@ -14,6 +14,6 @@ export interface PanelHost {
   /** Calls the listener at once, and on every change. */
   onSite(listener: (site: Site) => void): void;
   reloadPage(): void;
-  /** Shows a place in one of the page's scripts. */
-  openSource(site: CallSite): void;
+  /** Shows a place in one of the page's scripts. Absent where the browser has no way to. */
+  openSource?(site: CallSite): void;
 }

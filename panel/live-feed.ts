@@ -1,5 +1,4 @@
 import { Session } from "../analysis/session.ts";
-import type { CallSite } from "../trace/events.ts";
 import type { LinkSettings } from "../trace/link.ts";
 import { download, traceFileName } from "./files/download.ts";
 import type { PanelHost, Site } from "./host.ts";
@@ -11,6 +10,7 @@ const PAGE_LOAD_GRACE_MS = 3000;
 
 /** Turns a running session into sources, at a pace that leaves the processor to the game. */
 export class LiveFeed implements LiveCommands {
+  readonly openSource: PanelHost["openSource"];
   readonly #host: PanelHost;
   readonly #session: Session;
   #site: Site | null = null;
@@ -21,6 +21,7 @@ export class LiveFeed implements LiveCommands {
 
   constructor(host: PanelHost) {
     this.#host = host;
+    this.openSource = host.openSource?.bind(host);
     this.#session = new Session(host.connection, (text) => Uint8Array.fromBase64(text));
   }
 
@@ -98,10 +99,6 @@ export class LiveFeed implements LiveCommands {
 
   async save(): Promise<void> {
     await download(traceFileName(this.#site?.host, new Date()), this.#session.save());
-  }
-
-  openSource(site: CallSite): void {
-    this.#host.openSource(site);
   }
 
   clear(): void {

@@ -39,6 +39,7 @@ export interface LiveCommands {
   setForceRewinds(forceRewinds: boolean): void;
   clear(): void;
   save(): Promise<void>;
-  openSource(site: CallSite): void;
+  /** Absent where the browser has no way to. */
+  openSource?(site: CallSite): void;
   reloadPage(): void;
 }

@@ -6,10 +6,9 @@ import type { BrowserContext } from "playwright-core";
 import { openPanel } from "../cli/browser/devtools.ts";
 import { launchBrowser, type LaunchedBrowser } from "../cli/browser/launch.ts";
 import type { RunningDemo, startDemo } from "../demo/server/index.ts";
-import { buildAll } from "./build.ts";
+import { buildAll, EXTENSION } from "./build.ts";
 
 const USUAL_PORT = 2567;
-const EXTENSION = resolve("dist/extension");
 
 function hasDisplay(): boolean {
   const { DISPLAY, WAYLAND_DISPLAY, SSH_CONNECTION } = process.env;
@@ -34,7 +33,7 @@ function explainByHand(reason: string, url: string): void {
   console.log(`
 ${reason}
 To open the demo yourself, in Chrome or Chromium:
-  1. At chrome://extensions, turn on Developer mode, choose "Load unpacked" and pick ${EXTENSION}
+  1. At chrome://extensions, turn on Developer mode, choose "Load unpacked" and pick ${resolve(EXTENSION)}
   2. Open ${url}
   3. Open DevTools (F12) and choose the Prediction tab.
 

@@ -1,11 +1,13 @@
 import { clearTimer, now, setTimer } from "../natives.ts";
 import type { LaneClock } from "./lane.ts";
 import { Queue } from "./queue.ts";
+import { type Sleep, workerSleep } from "./worker-sleep.ts";
 
 type WaitAsync = (cells: Int32Array, index: number, value: number, ms: number) => { value: Promise<string> | string };
 
 const NativeMessageChannel = MessageChannel;
 const { waitAsync } = Atomics as { waitAsync?: WaitAsync };
+const inFirefox = "mozInnerScreenX" in globalThis;
 /** Timers fire late, so the last of a wait is spent going round the message port. */
 const EARLY_MS = 0.4;
 /** Browsers let a long timer slip by several ms to save power, so a long wait ends with a short one. */
@@ -15,7 +17,7 @@ const LAST_LEG_MS = 12;
 export function pageClock(): LaneClock {
   const due = new Queue<{ run?: () => void }>();
   let port: MessagePort | undefined;
-  let sleep: ((ms: number, wake: () => void) => void) | undefined;
+  let sleep: Sleep | undefined;
 
   function openPort(): MessagePort {
     const { port1, port2 } = new NativeMessageChannel();
@@ -39,7 +41,9 @@ export function pageClock(): LaneClock {
       if (ms > EARLY_MS) {
         const aim = ms > 2 * LAST_LEG_MS ? ms - LAST_LEG_MS : ms - EARLY_MS;
         timer = setTimer(post, Math.round(aim));
-        (sleep ??= unthrottledSleep())(aim, post);
+        // Firefox throttles a wait on shared memory too. A page can notice a worker, so it gets one only in need.
+        if (!inFirefox) (sleep ??= sharedMemorySleep())(aim, post);
+        else if (document.hidden) (sleep ??= workerSleep())(aim, post);
       } else post();
       return () => {
         task.run = undefined;
@@ -53,7 +57,7 @@ export function pageClock(): LaneClock {
  * A hidden tab's timers fire once a second, but a wait on shared memory times out when asked. WebAssembly hands out
  * such memory without cross-origin isolation, and compiles nothing for it, so no CSP objects.
  */
-function unthrottledSleep(): (ms: number, wake: () => void) => void {
+function sharedMemorySleep(): Sleep {
   try {
     const cells = new Int32Array(new WebAssembly.Memory({ initial: 1, maximum: 1, shared: true }).buffer);
     const wait = waitAsync as WaitAsync;

@@ -10,7 +10,7 @@ const chrome = (...frames: string[]): string =>
   ].join("\n");
 
 const firefox = (...frames: string[]): string =>
-  ["Ue@moz-extension://abc/bridge.js:1:900", "apply@moz-extension://abc/bridge.js:1:20", ...frames, ""].join("\n");
+  ["Ue@<anonymous code>:1:900", "apply@<anonymous code>:1:20", ...frames, ""].join("\n");
 
 test.each([
   [chrome("move (http://localhost:5173/src/game.ts?t=1:12:7)"), "http://localhost:5173/src/game.ts?t=1"],

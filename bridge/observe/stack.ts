@@ -3,7 +3,8 @@ import { LIMITS } from "../../trace/limits.ts";
 
 // Code run by `eval` has no address of its own, so both patterns give the place that called `eval`.
 const CHROME_FRAME = /^\s*at (?:async )?(?:.* \()?(\S+?):(\d+):(\d+)(?:\)|$)/;
-const FIREFOX_FRAME = /^[^@]*@(\S+?)(?: line (\d+) > .*|:(\d+):(\d+))$/;
+// Firefox gives the bridge's own frames "<anonymous code>" for an address.
+const FIREFOX_FRAME = /^[^@]*@(<anonymous code>|\S+?)(?: line (\d+) > .*|:(\d+):(\d+))$/;
 /** Enough to reach past the bridge's own frames. */
 const FRAMES = 16;
 

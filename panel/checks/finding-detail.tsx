@@ -55,16 +55,16 @@ export function FindingDetail({ finding }: { finding: Finding }): ReactNode {
 
 function SiteLink({ site }: { site: CallSite }): ReactNode {
   const isLive = usePanel((state) => state.source.live !== null);
-  const commands = usePanel((state) => state.commands);
+  const openSource = usePanel((state) => state.commands.openSource);
   // A file's scripts are not those of the inspected page.
-  if (!isLive) return <span className="code">{`${site.url}:${site.line}`}</span>;
+  if (!isLive || !openSource) return <span className="code">{`${site.url}:${site.line}`}</span>;
   const script = site.url.split(/[?#]/)[0]?.split("/").at(-1) || "(index)";
   return (
     <button
       type="button"
       className="text-link code"
       title={`Open ${site.url}:${site.line} in Sources`}
-      onClick={() => commands.openSource(site)}
+      onClick={() => openSource(site)}
     >
       {script}:{site.line}
     </button>
