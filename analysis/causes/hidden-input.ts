@@ -5,6 +5,7 @@ import { Impurity } from "../diagnosis/impurity.ts";
 import { episodesOf, type Lab } from "../diagnosis/lab.ts";
 import { counted, listed } from "../diagnosis/phrases.ts";
 import type { Rerun } from "../diagnosis/reruns.ts";
+import { Scatter } from "../diagnosis/scatter.ts";
 import { Sightings } from "../diagnosis/sightings.ts";
 import type { Entity } from "../entity.ts";
 import type { Step } from "../history.ts";
@@ -12,6 +13,7 @@ import { changedFields } from "../rows.ts";
 import { contrast, countWhere, increment } from "../stats.ts";
 
 const MAX_NAMES = 8;
+const FIX = "Draw from a generator seeded by the tick, which both ends share, and count time in ticks.";
 const reads = ({ steps }: Experiment): boolean => steps.some((step) => step.reads);
 
 class HiddenInput implements Detector {
@@ -20,21 +22,30 @@ class HiddenInput implements Detector {
   private readonly withReads: Impurity;
   private readonly withoutReads: Impurity;
   private readonly movedInReruns = new Map<number, number>();
+  private readonly scatterWithReads = new Scatter();
+  private readonly scatterWithoutReads = new Scatter();
   private site: CallSite | undefined;
   private followed: string | undefined;
 
-  constructor(entity: Entity) {
+  constructor(private readonly entity: Entity) {
     this.withReads = new Impurity(entity);
     this.withoutReads = new Impurity(entity);
   }
 
   onStep(step: Step): void {
+    if (this.isSoft) (step.reads ? this.scatterWithReads : this.scatterWithoutReads).onStep(step);
     if (!step.reads) return;
     if (!step.replay) this.reading.add(step);
     for (const name of step.reads) {
       if (this.names.size < MAX_NAMES) this.names.add(name);
       if (step.sites && Object.hasOwn(step.sites, name)) this.site ??= step.sites[name];
     }
+  }
+
+  onExperiment({ result }: Experiment): void {
+    if (!this.isSoft) return;
+    this.scatterWithReads.onResult(result);
+    this.scatterWithoutReads.onResult(result);
   }
 
   onRerun(rerun: Rerun): void {
@@ -73,6 +84,12 @@ class HiddenInput implements Detector {
     const read = `The step reads ${listed([...this.names])}`;
     const common = { title: "The step reads randomness or the clock", site: this.site };
     if (this.followed === undefined && !this.changesReruns) {
+      const fields = this.scatteredFields();
+      if (fields.length > 0) {
+        const names = listed(fields.map((field) => this.entity.table.nameOf(field)));
+        const evidence = `${read}. In those steps, under one input, the change in ${names} jumps up and down as noise does, and the server disagrees in nearly every result. Smoothing hides it.`;
+        return { ...common, seen: this.reading, fields, evidence, fix: FIX };
+      }
       return {
         ...common,
         severity: "note",
@@ -87,8 +104,18 @@ class HiddenInput implements Detector {
       seen: claimed.count >= seen.episodes ? claimed : seen,
       fields: seen.usualFields(),
       evidence: [`${read}.`, this.followed, this.changesReruns && example].filter(Boolean).join(" "),
-      fix: "Draw from a generator seeded by the tick, which both ends share, and count time in ticks. In Colyseus, a roll that the server need not match goes in ctx.memo.",
+      fix: `${FIX} In Colyseus, a roll that the server need not match goes in ctx.memo.`,
     };
+  }
+
+  /** No correction is blamed under this policy, so the steps have to speak for themselves. */
+  private get isSoft(): boolean {
+    return this.entity.options.policy === "soft";
+  }
+
+  /** A field that scatters in steps with no read as well has another reason to. */
+  private scatteredFields(): number[] {
+    return this.scatterWithReads.seen.usualFields().filter((field) => !this.scatterWithoutReads.seen.fields.has(field));
   }
 
   private get changesReruns(): boolean {

@@ -1,0 +1,74 @@
+import { fork } from "node:child_process";
+import { once } from "node:events";
+import { fileURLToPath } from "node:url";
+import { reportOf } from "../analysis/report.ts";
+import { attachSession } from "../cli/page/attach.ts";
+import { test as base, expect } from "./support/browser.ts";
+import { counts, setLink, untilResults } from "./support/panel.ts";
+
+const SERVER = fileURLToPath(new URL("games/lance/server.js", import.meta.url));
+
+const test = base.extend<{ startGame(dice: "none" | "cosmetic" | "planted"): Promise<string> }>({
+  // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+  startGame: async ({}, use) => {
+    const servers = [];
+    await use(async (dice) => {
+      const server = fork(SERVER, [dice], { execArgv: [], stdio: ["ignore", "ignore", "inherit", "ipc"] });
+      servers.push(server);
+      const [url] = await Promise.race([once(server, "message"), once(server, "exit")]);
+      if (typeof url !== "string") throw new Error("The Lance server exited as it started.");
+      return url;
+    });
+    for (const server of servers) server.kill();
+  },
+});
+
+for (const dice of ["none", "cosmetic"] as const) {
+  const game = dice === "none" ? "a healthy Lance game" : "a Lance game with a cosmetic Math.random";
+  test(`${game} at 100 ms differs from its server, and raises nothing`, async ({ page, startGame, openPanel }) => {
+    await page.goto(await startGame(dice));
+    const { panel } = await openPanel(page);
+    await setLink(panel, { Latency: 100 });
+    await untilResults(panel, dice === "none" ? 40 : 60);
+    expect((await counts(panel)).corrections).toBeGreaterThan(10);
+    await expect(panel.getByTestId("verdict")).toContainText("Healthy");
+    await expect(panel.getByTestId("skipped")).toHaveCount(0);
+    await panel.getByRole("tab", { name: "Checks" }).click();
+    await expect(panel.getByRole("tabpanel")).toContainText("outside-event");
+    if (dice === "cosmetic") await expect(panel.getByRole("tabpanel")).toContainText("hidden-input");
+  });
+}
+
+test("Math.random in a Lance step is named, with its field", async ({ page, startGame, openPanel }) => {
+  await page.goto(await startGame("planted"));
+  const { panel } = await openPanel(page);
+  await setLink(panel, { Latency: 100 });
+  await expect(panel.getByTestId("verdict")).toContainText(/hidden-input in velocity\.y.*Math\.random/);
+});
+
+test.describe("with no extension", () => {
+  test.use({ launch: { extension: undefined } });
+
+  test("a Lance game's round trip is measured, and attach gives its player", async ({ page, startGame }) => {
+    const { session, flush } = await attachSession(page, { link: { latency: 100 } });
+    const report = async () => (await flush(), reportOf(session.analysis));
+    await page.goto(await startGame("none"));
+    await expect.poll(async () => (await report()).rtt?.min).toBeGreaterThan(95);
+
+    await page.evaluate(() => {
+      for (const engine of [window.client, window.client.gameEngine])
+        window.__MISPREDICT__.attach(engine).check("reached", { message: "through attach" });
+    });
+    const { findings } = await report();
+    expect(findings).toContainEqual(expect.objectContaining({ cause: "game:reached", entity: "player", count: 2 }));
+  });
+
+  test("a Lance engine of an unknown shape is reported and left alone", async ({ page, serve }) => {
+    const { session, flush } = await attachSession(page);
+    await page.goto((await serve({ "/": "<title>game</title>" })).url);
+    await page.evaluate(() => (window.LANCE = { gameEngine: { version: 6 } }));
+    await flush();
+    expect(JSON.stringify(session.analysis.skipped())).toContain("Lance: unsupported version");
+    expect(await page.evaluate(() => Object.getOwnPropertyNames(window.LANCE.gameEngine))).toEqual(["version"]);
+  });
+});
