@@ -8,7 +8,7 @@ function generator(seed: number) {
 type Push = (tick: number, random: () => number) => number;
 
 /** A client that bends towards a server whose inputs land six ticks late. */
-function* bendingGame(push: Push, { reads = (_tick: number) => true, served = true } = {}): Generator<Line> {
+function* bendingGame(push: Push, { readsFrom = 0, served = true } = {}): Generator<Line> {
   yield { type: "entity", t: 0, entity: "ship", policy: "soft" };
   const [clientRandom, serverRandom] = [generator(12345), generator(987654)];
   const thrust = (tick: number) => (Math.floor(tick / 45) % 2 ? 0.3 : -0.3);
@@ -24,7 +24,7 @@ function* bendingGame(push: Push, { reads = (_tick: number) => true, served = tr
     client = move(before, thrust(tick) + push(tick, clientRandom));
     server = move(server, thrust(tick - 6) + push(tick, serverRandom));
     const input = { thrust: thrust(tick) };
-    yield { type: "step", ...common, before, state: client, input, reads: reads(tick) ? ["Math.random"] : [] };
+    yield { type: "step", ...common, before, state: client, input, reads: tick > readsFrom ? ["Math.random"] : [] };
     if (tick % 6) continue;
     yield { type: "server", ...common, state: served ? server : {} };
     bend = { x: (server.x - client.x) / 10, v: (server.v - client.v) / 10 };
@@ -46,7 +46,7 @@ test("under the soft policy, randomness that reaches the state is a fault in tha
 test.each([
   ["a read that only decorates", () => bendingGame(() => 0)],
   ["a body that rattles", () => bendingGame((tick) => (tick % 2 ? 0.2 : -0.2))],
-  ["noise that is there without the read", () => bendingGame(noise, { reads: (tick) => tick > 450 })],
+  ["noise that is there without the read", () => bendingGame(noise, { readsFrom: 450 })],
   ["noise in fields that the server does not send", () => bendingGame(noise, { served: false })],
 ])("under the soft policy, %s is no fault", (_name, game) => {
   expect(faults(game())).toEqual([]);
