@@ -1,4 +1,4 @@
-import type { AnalysisViews, FieldSummary, Finding, Scope } from "../../analysis/views.ts";
+import type { AnalysisViews, Correction, FieldSummary, Finding, Scope } from "../../analysis/views.ts";
 import { formatCount } from "../format/quantity.ts";
 import { reportsLess } from "./evidence.ts";
 
@@ -33,6 +33,15 @@ function mostCorrected(fields: readonly FieldSummary[]): string | undefined {
   return [...counts].sort(([, a], [, b]) => b - a)[0]?.[0];
 }
 
+/** What a runtime only reports has been through none of the checks for faults, so only the game's word clears it. */
+function areReportsExpected(reported: number, retained: readonly Correction[], notes: readonly Finding[]): boolean {
+  const listed = retained.filter(({ details }) => details !== undefined);
+  if (listed.some(({ expected }) => expected === undefined)) return false;
+  // A note goes on counting those whose detail has been let go, and leaves out those known only as a rate.
+  const noted = notes.reduce((sum, note) => sum + (note.cause === "outside-event" ? note.corrections : 0), 0);
+  return listed.length >= reported || (listed.length > 0 && noted >= reported);
+}
+
 /** The verdict when there is no fault or warning to show. */
 export function verdictText(analysis: AnalysisViews, scope: Scope, notes: readonly Finding[]): VerdictText {
   const { results, corrections, reported } = analysis.totals(scope);
@@ -47,8 +56,7 @@ export function verdictText(analysis: AnalysisViews, scope: Scope, notes: readon
   const expected = retained.filter((correction) => correction.expected !== undefined).length;
   const accountedFor = kinds.size > 0 || (expected > 0 && expected === retained.length);
   if (expected > 0) kinds.add("expected by the game");
-  // What a runtime only reports has been through none of the checks for faults.
-  if (accountedFor && results > 0 && reported === 0)
+  if (accountedFor && results > 0 && areReportsExpected(reported, retained, notes))
     return { tone: "healthy", text: `Healthy: ${tally} (${[...kinds].join(", ")})` };
   // Corrections that nothing accounts for yet are no proof of health.
   const field = mostCorrected(analysis.fields(scope));

@@ -1,0 +1,34 @@
+import { expect, test } from "vitest";
+import { Analysis } from "../../analysis/analysis.ts";
+import { toEvent } from "../../analysis/testing/events.ts";
+import { verdictText } from "./verdict-text.ts";
+
+const RESULT = [
+  { type: "step", t: 0, entity: "me", tick: 1, state: { x: 1 } },
+  { type: "server", t: 50, entity: "me", tick: 1, state: { x: 1 } },
+].map(toEvent);
+const report = (expected?: string) => ({ type: "correction", t: 60, entity: "me", magnitude: 1, expected });
+
+function verdictOn(events) {
+  const analysis = new Analysis();
+  for (const event of events) analysis.push(event);
+  analysis.settle();
+  return verdictText(analysis, {}, analysis.findings({}));
+}
+
+test("results with only expected reports are healthy", () => {
+  expect(verdictOn([...RESULT, report("misguess"), report("misguess")]).text).toMatch(
+    /^Healthy: 0 of 1 result corrected, 2 corrections reported/,
+  );
+});
+
+test.each([
+  ["an unexpected report", [...RESULT, report("misguess"), report()]],
+  ["no result", [report("misguess")]],
+  [
+    "corrections that are only counted",
+    [...RESULT, report("misguess"), ...[100, 1100].map((t) => ({ type: "rate", t, entity: "other", corrections: 1 }))],
+  ],
+])("%s is no proof of health", (_name, events) => {
+  expect(verdictOn(events).tone).toBe("info");
+});
