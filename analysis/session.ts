@@ -33,7 +33,6 @@ export class Session {
   analysis = new Analysis();
   /** Rises whenever anything that a view shows may have changed. */
   revision = 0;
-  versionProblem: string | null = null;
   controls: Controls = { link: {} };
   paused = false;
   private intake = this.newIntake();
@@ -41,6 +40,7 @@ export class Session {
   private readonly announced = new Set<string>();
   private readonly frames = new Map<number, StatusMessage>();
   private readonly cursors = new Map<string, Cursor>();
+  private readonly versionProblems = new Map<number, string>();
   private quietStatuses = 0;
 
   constructor(
@@ -51,6 +51,10 @@ export class Session {
       this.revision++;
       this.hear(delivery);
     });
+  }
+
+  get versionProblem(): string | null {
+    return this.versionProblems.values().next().value ?? null;
   }
 
   pages(): PageStatus[] {
@@ -142,7 +146,7 @@ export class Session {
     }
     try {
       const json = parseJson(delivery.text);
-      if (this.isOtherVersion(json)) return;
+      if (this.isOtherVersion(delivery.frame, json)) return;
       const message = parseBridgeMessage(json);
       if (message.type === "status") this.hearStatus(delivery.frame, message);
       else this.hearBatch(delivery.frame, message);
@@ -153,14 +157,15 @@ export class Session {
   }
 
   /** Checked before the schema, which another version need not fit. */
-  private isOtherVersion(json: unknown): boolean {
+  private isOtherVersion(frame: number, json: unknown): boolean {
     const { type, protocol } = (json ?? {}) as Partial<StatusMessage>;
     if (type !== "status" || !Number.isSafeInteger(protocol) || protocol === PROTOCOL) return false;
     const versions = `The page's bridge speaks protocol ${protocol} and this panel speaks ${PROTOCOL}.`;
-    this.versionProblem =
+    const advice =
       (protocol as number) < PROTOCOL
-        ? `${versions} Update the bridge: reload the page.`
-        : `${versions} Update the panel: update the extension, then close and reopen DevTools.`;
+        ? "Update the bridge: reload the page."
+        : "Update the panel: update the extension, then close and reopen DevTools.";
+    this.versionProblems.set(frame, `${versions} ${advice}`);
     return true;
   }
 
@@ -168,9 +173,11 @@ export class Session {
     const { page, sent } = status;
     if (this.frames.get(frame)?.page !== page) this.closeFrame(frame);
     this.frames.set(frame, status);
-    const cursor = this.cursorOf(page);
+    this.versionProblems.delete(frame);
+    // A status makes no cursor, or a flood of forged ones would push out the game's, and its events would come twice.
+    const after = this.cursors.get(page)?.seq ?? 0;
     this.connection.send({ type: "lease", controls: this.controls });
-    if (sent !== cursor.seq) this.connection.send({ type: "resume", page, after: cursor.seq });
+    if (sent !== after) this.connection.send({ type: "resume", page, after });
     if (++this.quietStatuses > this.frames.size) this.settle();
   }
 
@@ -212,13 +219,15 @@ export class Session {
     const status = this.frames.get(frame);
     if (status) this.intake.closePage(status.page);
     this.frames.delete(frame);
-    if (frame === 0) this.versionProblem = null;
+    this.versionProblems.delete(frame);
   }
 }
 
 function consoleLine({ cause, entity, fields, evidence, fix }: Finding): string {
   const subject = [entity, fields.join(", ")].filter(Boolean).join(": ");
-  return `[Mispredict] ${cause}${subject && ` (${subject})`}: ${evidence}${fix && ` Fix: ${fix}`}`;
+  const line = `[Mispredict] ${cause}${subject && ` (${subject})`}: ${evidence}${fix && ` Fix: ${fix}`}`;
+  // Chrome's console obeys colour escapes, and dev servers forward it to a terminal.
+  return line.replace(/\p{Cc}/gu, (control) => `\\x${control.charCodeAt(0).toString(16).padStart(2, "0")}`);
 }
 
 function parseJson(text: string): unknown {

@@ -12,6 +12,8 @@ export interface LaunchOptions extends DevToolsLook {
   headless?: boolean;
   /** The window's outer size in pixels, which the page and a docked DevTools share. */
   window?: { width: number; height: number };
+  /** Playwright switches the cache off, because it loses track of a restored page. */
+  backForwardCache?: boolean;
   args?: string[];
 }
 
@@ -64,7 +66,10 @@ export async function launchBrowser(options: LaunchOptions = {}): Promise<Launch
       colorScheme: null,
       // Playwright's own handler would exit before the profile is deleted.
       handleSIGINT: false,
-      ignoreDefaultArgs: ["--disable-extensions"],
+      ignoreDefaultArgs: [
+        "--disable-extensions",
+        ...(options.backForwardCache ? ["--disable-back-forward-cache"] : []),
+      ],
       args: [
         ...QUIET,
         "--enable-unsafe-extension-debugging",

@@ -28,7 +28,8 @@ export function findObstacle(live: LiveStatus | null): Obstacle | null {
   if (live.bridge === "awaited") return null;
   return {
     title: "Reload to start recording",
-    advice: "Mispredict has to be in the page before the game starts.",
+    advice:
+      "Mispredict has to be in the page before the game starts, and loses touch with it when the extension updates.",
     needsReload: true,
   };
 }
