@@ -1,7 +1,7 @@
 import type { Frame, Locator } from "@playwright/test";
 import axe from "axe-core";
 import { openPanel } from "../cli/browser/devtools.ts";
-import { countingGame } from "./support/panel.ts";
+import { promptGame } from "./support/prompt-game.ts";
 import { expect, test } from "./support/shared-browser.ts";
 import { openSocket } from "./support/sockets.ts";
 
@@ -16,7 +16,7 @@ function violations(panel: Frame) {
 }
 
 test("every view is reached by keyboard alone, and passes axe in both themes", async ({ page, serve }) => {
-  const site = await serve(countingGame());
+  const site = await serve(promptGame());
   await page.goto(site.url);
   await openSocket(page, site.echoUrl);
   const { panel, devtools, setTheme } = await openPanel(page, { theme: "light" });

@@ -1,7 +1,8 @@
 import type { Frame, Page } from "@playwright/test";
 import { browserSession, openPanel } from "../cli/browser/devtools.ts";
 import { EXTENSION } from "./support/browser.ts";
-import { countingGame, counts, setLink } from "./support/panel.ts";
+import { counts, setLink } from "./support/panel.ts";
+import { promptGame } from "./support/prompt-game.ts";
 import { expect, test } from "./support/shared-browser.ts";
 import { openSocket, quickestEcho } from "./support/sockets.ts";
 
@@ -35,7 +36,7 @@ test("two tabs keep their own recording and link, and closing DevTools in a stal
   context,
   serve,
 }) => {
-  const site = await serve(countingGame());
+  const site = await serve(promptGame());
   async function start(tab: Page, ticks: number) {
     await tab.goto(site.url);
     await openSocket(tab, site.echoUrl);
@@ -66,7 +67,7 @@ test("two tabs keep their own recording and link, and closing DevTools in a stal
 });
 
 test("frames come and go, and the page returns from the back/forward cache", async ({ page, context, serve }) => {
-  const site = await serve({ ...countingGame(), "/away": "<title>away</title>" });
+  const site = await serve({ ...promptGame(), "/away": "<title>away</title>" });
   await page.goto(site.url);
   const { panel } = await openPanel(page);
   await setLink(panel, { Latency: 60 });
@@ -118,7 +119,7 @@ test("frames come and go, and the page returns from the back/forward cache", asy
 });
 
 test("the extension is reloaded under a running game", async ({ page, context, serve }) => {
-  const site = await serve({ ...countingGame(), "/favicon.ico": "" });
+  const site = await serve({ ...promptGame(), "/favicon.ico": "" });
   const errors: string[] = [];
   page.on("pageerror", ({ message }) => errors.push(message));
   page.on("console", (message) => message.type() === "error" && errors.push(message.text()));

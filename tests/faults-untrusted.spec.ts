@@ -2,7 +2,8 @@ import type { Frame } from "@playwright/test";
 import { openPanel } from "../cli/browser/devtools.ts";
 import { LIMITS } from "../trace/limits.ts";
 import { FROM_BRIDGE, PROTOCOL } from "../trace/protocol.ts";
-import { countingGame, counts, openDiff } from "./support/panel.ts";
+import { counts, openDiff } from "./support/panel.ts";
+import { promptGame } from "./support/prompt-game.ts";
 import { expect, test } from "./support/shared-browser.ts";
 
 const MARKUP = '<img src="data:," onerror="window.ran = true"><b id="planted">\u001b[31m%c';
@@ -14,7 +15,7 @@ async function skipped(panel: Frame, reason: RegExp) {
 
 // One story, because opening DevTools costs more than most of its steps.
 test("nothing that a page sends breaks the panel", async ({ page, serve }) => {
-  const site = await serve(countingGame());
+  const site = await serve(promptGame());
   const said: string[] = [];
   page.on("console", (message) => said.push(message.text()));
   await page.goto(site.url);
