@@ -1,65 +1,73 @@
-import type { Page } from "playwright-core";
 import { median } from "../analysis/stats.ts";
-import { launchBrowser } from "../cli/browser/launch.ts";
-import { attachSession } from "../cli/page/attach.ts";
+import { EXTENSION_FOLDER } from "../cli/paths.ts";
+import { openHiddenTab } from "../tests/support/hidden-tab.ts";
 import { withEcho } from "./support/servers.ts";
 import { printTable, target } from "./support/table.ts";
 
-const MESSAGES = 10_000;
+const MESSAGES = 4000;
 const IN_FLIGHT = 200;
-const ROUNDS = 15;
-const PAYLOADS = { "64 bytes": "new Uint8Array(64)", "100 characters": '"x".repeat(100)' };
+const ROUNDS = 25;
 
-function messagesPerSecond(page: Page, payload: string): Promise<number> {
-  return page.evaluate(`new Promise((resolve) => {
-    const socket = new WebSocket("ws://" + location.host);
-    const payload = ${payload};
+function echoesASecond({ binary, messages, inFlight }): Promise<number> {
+  return new Promise((resolve) => {
+    const socket = new WebSocket(`ws://${location.host}`);
+    const payload = binary ? new Uint8Array(64) : "x".repeat(100);
     let [sent, received, began] = [0, 0, 0];
     socket.binaryType = "arraybuffer";
     socket.onopen = () => {
       began = performance.now();
-      for (; sent < ${IN_FLIGHT}; sent++) socket.send(payload);
+      for (; sent < inFlight; sent++) socket.send(payload);
     };
     socket.onmessage = () => {
-      if (sent++ < ${MESSAGES}) socket.send(payload);
-      if (++received < ${MESSAGES}) return;
+      if (sent++ < messages) socket.send(payload);
+      if (++received < messages) return;
       resolve((1000 * received) / (performance.now() - began));
       socket.close();
     };
-  })`);
+  });
 }
 
-/** With the link off. The two pages take turns, so that a change in the machine's load falls on both. */
-export default async function throughput(): Promise<void> {
-  const { context, close } = await launchBrowser();
-  const rows: [string, number, number, number][] = [];
-  try {
-    await withEcho(async (origin) => {
-      const [native, bridged] = [await context.newPage(), await context.newPage()];
-      await attachSession(bridged);
-      for (const page of [native, bridged]) await page.goto(origin);
-      for (const [name, payload] of Object.entries(PAYLOADS)) {
+/**
+ * With the link off. The tabs are not Playwright's, which has the browser report every message and so hides any other
+ * cost. They take turns, so that a change in the machine's load falls on both.
+ */
+export default function throughput(): Promise<void> {
+  return withEcho(async (origin) => {
+    const tabs = await Promise.all([openHiddenTab(origin), openHiddenTab(origin, { extension: EXTENSION_FOLDER })]);
+    const rows: [string, number, number, number][] = [];
+    try {
+      for (const binary of [true, false]) {
         const rounds: number[][] = [];
-        while (rounds.length < ROUNDS)
-          rounds.push([await messagesPerSecond(native, payload), await messagesPerSecond(bridged, payload)]);
+        while (rounds.length < ROUNDS) {
+          const round = [];
+          for (const at of rounds.length % 2 ? [0, 1] : [1, 0]) {
+            round[at] = await tabs[at].evaluate(echoesASecond, { binary, messages: MESSAGES, inFlight: IN_FLIGHT });
+          }
+          rounds.push(round);
+        }
         const of = (read: (round: number[]) => number): number => median(rounds.map(read));
         rows.push([
-          name,
+          binary ? "64 bytes" : "100 characters",
           of(([alone]) => alone),
           of(([, through]) => through),
           of(([alone, through]) => through / alone),
         ]);
       }
-    });
-  } finally {
-    await close();
-  }
-  printTable([
-    ["Echoes a second", "native", "with the bridge", "ratio"],
-    ...rows.map(([name, native, bridged, ratio]) => [name, Math.round(native), Math.round(bridged), ratio.toFixed(3)]),
-  ]);
-  target(
-    "at least 95% of native",
-    rows.every(([, , , ratio]) => ratio >= 0.95),
-  );
+    } finally {
+      await Promise.all(tabs.map((tab) => tab.close()));
+    }
+    printTable([
+      ["Echoes a second", "native", "with the bridge", "ratio"],
+      ...rows.map(([name, native, bridged, ratio]) => [
+        name,
+        Math.round(native),
+        Math.round(bridged),
+        ratio.toFixed(3),
+      ]),
+    ]);
+    target(
+      "at least 95% of native",
+      rows.every(([, , , ratio]) => ratio >= 0.95),
+    );
+  });
 }

@@ -10,8 +10,11 @@ const MAX_REASONS = 8;
 class OutsideEvent implements Detector {
   private readonly reasons = new Map<string, number>();
 
+  private expected = 0;
+
   onExperiment({ result: { expected, wrong } }: Experiment): void {
     if (expected === undefined || wrong.length === 0) return;
+    this.expected++;
     if (this.reasons.has(expected) || this.reasons.size < MAX_REASONS) increment(this.reasons, expected);
   }
 
@@ -21,6 +24,13 @@ class OutsideEvent implements Detector {
 
   finding(claimed: Sightings): Draft {
     const expected = [...this.reasons].map(([reason, count]) => `${reason} (${count})`);
+    if (this.expected >= claimed.count) {
+      return {
+        title: "Expected corrections",
+        evidence: `${counted(claimed.count, "correction")}, all expected: ${listed(expected)}.`,
+        fix: "Nothing: the game or its runtime says that these are no bug.",
+      };
+    }
     return {
       title: "Events that only the server knew of",
       evidence:
