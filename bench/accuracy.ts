@@ -1,7 +1,7 @@
 import { type Outcome, runTrial, simulations } from "../analysis/testing/trials.ts";
 
 /** The test suite plays round 0, and the detectors were tuned on other seeds again. */
-const ROUNDS = [101, 102];
+const ROUNDS = [103, 104];
 
 export default function accuracy(): void {
   const trials = ROUNDS.flatMap(simulations).map(runTrial);

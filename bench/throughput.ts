@@ -1,25 +1,28 @@
+import { setTimeout } from "node:timers/promises";
 import { median } from "../analysis/stats.ts";
 import { EXTENSION_FOLDER } from "../cli/paths.ts";
 import { openHiddenTab } from "../tests/support/hidden-tab.ts";
 import { withEcho } from "./support/servers.ts";
 import { printTable, target } from "./support/table.ts";
 
-const MESSAGES = 4000;
+const MESSAGES = 2000;
 const IN_FLIGHT = 200;
-const ROUNDS = 25;
+const ROUNDS = 51;
+const KEEP_NATIVES = "window.natives = { Socket: WebSocket, send: WebSocket.prototype.send }";
 
-function echoesASecond({ binary, messages, inFlight }): Promise<number> {
+function echoesASecond({ native, binary, messages, inFlight }): Promise<number> {
   return new Promise((resolve) => {
-    const socket = new WebSocket(`ws://${location.host}`);
+    const { Socket, send } = native ? window.natives : { Socket: WebSocket, send: WebSocket.prototype.send };
+    const socket = new Socket(`ws://${location.host}`);
     const payload = binary ? new Uint8Array(64) : "x".repeat(100);
     let [sent, received, began] = [0, 0, 0];
     socket.binaryType = "arraybuffer";
     socket.onopen = () => {
       began = performance.now();
-      for (; sent < inFlight; sent++) socket.send(payload);
+      for (; sent < inFlight; sent++) send.call(socket, payload);
     };
     socket.onmessage = () => {
-      if (sent++ < messages) socket.send(payload);
+      if (sent++ < messages) send.call(socket, payload);
       if (++received < messages) return;
       resolve((1000 * received) / (performance.now() - began));
       socket.close();
@@ -28,20 +31,32 @@ function echoesASecond({ binary, messages, inFlight }): Promise<number> {
 }
 
 /**
- * With the link off. The tabs are not Playwright's, which has the browser report every message and so hides any other
- * cost. They take turns, so that a change in the machine's load falls on both.
+ * With the link off. Native and bridged sockets take turns in one tab, so that nothing else differs. The tab is not
+ * Playwright's, which has the browser report every message and so hides any other cost.
  */
 export default function throughput(): Promise<void> {
   return withEcho(async (origin) => {
-    const tabs = await Promise.all([openHiddenTab(origin), openHiddenTab(origin, { extension: EXTENSION_FOLDER })]);
+    const tab = await openHiddenTab(origin, { extension: EXTENSION_FOLDER });
     const rows: [string, number, number, number][] = [];
     try {
+      await tab.send("Page.addScriptToEvaluateOnNewDocument", { source: KEEP_NATIVES });
+      await tab.send("Page.reload");
+      const apart = (): boolean => Boolean(window.natives && window.natives.Socket !== WebSocket);
+      for (let tries = 0; !(await tab.evaluate(apart).catch(() => false)); tries++) {
+        if (tries > 100) throw new Error("The native WebSocket was not kept from before the bridge.");
+        await setTimeout(50);
+      }
       for (const binary of [true, false]) {
         const rounds: number[][] = [];
         while (rounds.length < ROUNDS) {
           const round = [];
           for (const at of rounds.length % 2 ? [0, 1] : [1, 0]) {
-            round[at] = await tabs[at].evaluate(echoesASecond, { binary, messages: MESSAGES, inFlight: IN_FLIGHT });
+            round[at] = await tab.evaluate(echoesASecond, {
+              native: at === 0,
+              binary,
+              messages: MESSAGES,
+              inFlight: IN_FLIGHT,
+            });
           }
           rounds.push(round);
         }
@@ -54,7 +69,7 @@ export default function throughput(): Promise<void> {
         ]);
       }
     } finally {
-      await Promise.all(tabs.map((tab) => tab.close()));
+      await tab.close();
     }
     printTable([
       ["Echoes a second", "native", "with the bridge", "ratio"],

@@ -30,6 +30,7 @@ function isMarked(experiment: Experiment, offset: number, name?: string): boolea
 function spoilsReleases(trials: readonly Experiment[], offset: number, name: string): boolean {
   const releases = trials.filter(
     (each) =>
+      inputValue(each.input(-1), name) &&
       inputValue(each.input(Math.min(0, offset)), name) &&
       !inputValue(each.input(each.steps.length - 1 + Math.max(0, offset)), name),
   );

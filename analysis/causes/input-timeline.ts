@@ -57,7 +57,10 @@ class InputTimeline implements Detector {
     const behind = countWhere(shifted, ({ neighbour = 0 }) => neighbour < 0);
     // A speed that is wrong by just the right ratio also lands on another tick's place, but in every span and in one field.
     const steady = countWhere(shifted, keepsItsSign) >= 0.6 * shifted.length;
-    if (steady && countWhere(shifted, ({ open }) => open.length > 1) < 0.7 * shifted.length) return false;
+    // So does a shove of just the right size, but it pushes one way whichever way the player is going.
+    const pushes = countWhere(shifted, (each) => each.error(each.open[0] ?? 0) > 0);
+    const oneWay = Math.min(pushes, shifted.length - pushes) < 0.1 * shifted.length;
+    if ((steady || oneWay) && countWhere(shifted, ({ open }) => open.length > 1) < 0.7 * shifted.length) return false;
     const ways = [
       behind > 0 && `an earlier tick in ${behind} (an input was dropped or held)`,
       behind < shifted.length && `a later tick in ${shifted.length - behind} (an input was repeated)`,

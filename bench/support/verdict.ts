@@ -1,9 +1,15 @@
+import { setTimeout } from "node:timers/promises";
 import type { Frame } from "playwright-core";
+import { counts } from "../../tests/support/panel.ts";
 
-/** Waits until the panel has counted this many results, and gives what its verdict then says. */
+const PATIENCE_MS = 20_000;
+
+/** Waits until the panel has counted this many results, or has stopped short, and gives what its verdict then says. */
 export async function countsOnceAt(panel: Frame, results: number): Promise<{ results: number; corrections: number }> {
-  const read = `/(\\d+) of (\\d+) results/.exec(document.querySelector('[data-testid="verdict"]')?.textContent.replaceAll(",", ""))?.slice(1).map(Number)`;
-  await panel.waitForFunction(`${read}?.[1] >= ${results}`, null, { polling: 100, timeout: 20_000 }).catch(() => {});
-  const [corrections = 0, counted = 0] = (await panel.evaluate<number[] | undefined>(read)) ?? [];
-  return { corrections, results: counted };
+  const giveUpAt = Date.now() + PATIENCE_MS;
+  for (;;) {
+    const shown = await counts(panel);
+    if (shown.results >= results || Date.now() > giveUpAt) return shown;
+    await setTimeout(100);
+  }
 }
