@@ -11,13 +11,20 @@ const MAX_CARRIED_TICKS = 120;
 /** A field that has been waited for this often has too few values for waiting to help. */
 const MAX_WAITS = 3;
 
+/** What holds until the next server state, since every replayed step asks for it again. */
+interface Grids {
+  steps: number[];
+  spread: number;
+  upstreams: number[];
+}
+
 /** How much of a difference the wire explains, for each field of one entity. */
 export class Rounding {
   private readonly wires: (FieldWire | undefined)[] = [];
   private readonly waits: number[] = [];
   private lastTick: number | undefined;
   private floatsSeen = false;
-  private grids: { steps: number[]; spread: number } | undefined;
+  private grids: Grids | undefined;
 
   constructor(private readonly integrations: Integrations) {}
 
@@ -60,9 +67,9 @@ export class Rounding {
       if (size > wire.magnitude * 1e-10) this.floatsSeen = true;
       return noise;
     }
-    const { steps, spread } = this.provenGrids();
+    const { steps, spread, upstreams } = this.provenGrids();
     const carried = (spread + (this.floatsSeen ? FLOAT_SPREAD : 0)) * wire.meanChange;
-    const upstream = carried + this.upstream(field, Math.min(ticks, MAX_CARRIED_TICKS), steps);
+    const upstream = carried + Math.min(ticks, MAX_CARRIED_TICKS) * (upstreams[field] ??= this.upstream(field, steps));
     const grid = wire.grid(upstream / 2);
     return noise + upstream + (grid === undefined ? (wire.likelyGrid(error, steps) ?? 0) : 2 * grid);
   }
@@ -82,18 +89,17 @@ export class Rounding {
     return this.wires[field]?.meanChange ?? 0;
   }
 
-  private upstream(field: number, ticks: number, siblingGrids: number[]): number {
+  /** What the rounding of the field that this one integrates adds in one tick. */
+  private upstream(field: number, siblingGrids: number[]): number {
     const integration = this.integrations.of(field);
     const source = integration && this.wires[integration.source];
     if (!source) return 0;
-    return (
-      integration.gain * ticks * (source.floatNoise() + (source.grid() ?? source.likelyGrid(0, siblingGrids) ?? 0))
-    );
+    return integration.gain * (source.floatNoise() + (source.grid() ?? source.likelyGrid(0, siblingGrids) ?? 0));
   }
 
-  private provenGrids(): { steps: number[]; spread: number } {
+  private provenGrids(): Grids {
     if (this.grids) return this.grids;
-    const grids = { steps: [] as number[], spread: 0 };
+    const grids: Grids = { steps: [], spread: 0, upstreams: [] };
     for (const wire of this.wires) {
       const step = wire?.grid();
       if (!wire || step === undefined) continue;

@@ -4,7 +4,7 @@ const YOUNG_RESULTS = 2500;
 /** Later, it takes this many of them, coming this many times faster than they used to. */
 const BURST = { corrections: 8, speedUp: 4 };
 /** Failing that, a review waits this many windows: it only freshens the evidence, or finds a rare bug among bumps. */
-const PATIENCE = { young: 0.3, loose: 0.7, explained: 4 };
+const PATIENCE = { young: 0.3, loose: 1.5, explained: 12 };
 
 /**
  * Says when an entity's corrections are worth weighing again. It goes by the events alone, so that a saved trace is
