@@ -25,6 +25,12 @@ class HiddenState implements Detector {
     this.results++;
   }
 
+  doubt(t: number): string | undefined {
+    const { isLikely, seen } = this.impurity;
+    if (!isLikely || !seen.near(t, LINGERS_MS)) return undefined;
+    return `Play for longer. ${seen.count} reruns of a tick ended differently, which is too few to be sure.`;
+  }
+
   explains({ t }: Experiment): boolean {
     return this.impurity.isProven && this.impurity.seen.near(t, LINGERS_MS);
   }

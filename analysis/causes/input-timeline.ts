@@ -1,10 +1,11 @@
 import type { Cause, Detector, Draft } from "../diagnosis/detector.ts";
-import { type Experiment, neighbourOf } from "../diagnosis/experiment.ts";
+import { type Experiment, neighbourOf, REACH } from "../diagnosis/experiment.ts";
 import { episodesOf, type Lab } from "../diagnosis/lab.ts";
 import { counted } from "../diagnosis/phrases.ts";
 import { Sightings } from "../diagnosis/sightings.ts";
 import type { Entity } from "../entity.ts";
 import type { Ack, Result } from "../history.ts";
+import { sameInput } from "../rows.ts";
 import { countWhere } from "../stats.ts";
 
 const MIN_EPISODES = 4;
@@ -22,6 +23,17 @@ function keepsItsSign(experiment: Experiment): boolean {
     Boolean(experiment.before?.blamed.includes(field)) &&
     experiment.error(field) * (experiment.before?.error(field) ?? 0) > 0
   );
+}
+
+function onlyAtInputChanges(shifted: readonly Experiment[], trials: readonly Experiment[]): boolean {
+  const nearChange = (each: Experiment): boolean => {
+    for (let index = -REACH; index < each.steps.length + REACH - 1; index++)
+      if (!sameInput(each.input(index), each.input(index + 1))) return true;
+    return false;
+  };
+  if (!shifted.every(nearChange)) return false;
+  const byChance = (countWhere(trials, nearChange) / trials.length) ** episodesOf(shifted);
+  return byChance < 0.1;
 }
 
 class InputTimeline implements Detector {
@@ -50,10 +62,12 @@ class InputTimeline implements Detector {
     if (experiment.neighbour !== undefined) this.matches.add(experiment);
   }
 
-  review({ wrong }: Lab): boolean {
+  review({ wrong, trials }: Lab): boolean {
     const shifted = wrong.filter((each) => each.neighbour !== undefined && !(isFrozen(each) && isFrozen(each.before)));
     const stuns = countWhere(wrong, (each) => isFrozen(each) && isFrozen(each.before));
     if (episodesOf(shifted) < MIN_EPISODES || shifted.length < Math.max(5, 0.25 * wrong.length, stuns)) return false;
+    // A wrong ack looks like this too, but only where the input changes, and takes more changes to prove.
+    if (episodesOf(shifted) < 4 * MIN_EPISODES && onlyAtInputChanges(shifted, trials)) return false;
     const behind = countWhere(shifted, ({ neighbour = 0 }) => neighbour < 0);
     // A speed that is wrong by just the right ratio also lands on another tick's place, but in every span and in one field.
     const steady = countWhere(shifted, keepsItsSign) >= 0.6 * shifted.length;

@@ -1,4 +1,5 @@
 import type { Entity } from "../entity.ts";
+import type { Finding } from "../views.ts";
 import type { Cause, Detector } from "./detector.ts";
 import type { Experiment } from "./experiment.ts";
 import { Lab } from "./lab.ts";
@@ -31,11 +32,14 @@ export class Casebook {
   private window: Experiment[] = [];
   private corrections: Experiment[] = [];
   private readonly schedule = new ReviewSchedule();
+  private readonly doubters: Investigator[];
 
   constructor(
     private readonly entity: Entity,
     private readonly investigators: readonly Investigator[],
-  ) {}
+  ) {
+    this.doubters = investigators.filter(({ detector }) => detector.doubt);
+  }
 
   add(experiment: Experiment): void {
     experiment.before = this.window.at(-1);
@@ -50,7 +54,8 @@ export class Casebook {
       cause !== undefined &&
       this.investigators.some((each) => each.cause.id === cause && each.cause.severity === "fault");
     this.schedule.note(experiment.t, experiment.result.wrong.length > 0, !isFault);
-    const due = this.schedule.due(experiment.t, this.window.length, this.corrections.length);
+    const due =
+      this.doubts().length === 0 && this.schedule.due(experiment.t, this.window.length, this.corrections.length);
     if (due) this.review(due === "full");
     this.trim();
   }
@@ -62,6 +67,15 @@ export class Casebook {
   /** Something other than a correction has changed what a cause explains. */
   reconsider(): void {
     this.schedule.hurry();
+  }
+
+  /** The causes that may be about to be proven, and would then take corrections from the causes after them. */
+  doubts(): Finding["rivals"] {
+    const t = this.window.at(-1)?.t ?? 0;
+    return this.doubters.flatMap(({ cause, detector }) => {
+      const test = detector.doubt?.(t);
+      return test ? [{ cause: cause.id, test }] : [];
+    });
   }
 
   claimedBy({ detector, retired }: Investigator): Sightings {

@@ -30,6 +30,8 @@ export interface Detector extends EntityObserver {
   onExperiment?(experiment: Experiment): void;
   /** Weighs the corrections that no earlier cause explains. True if they bear this cause out. */
   review?(lab: Lab): boolean;
+  /** While it has signs of its cause but no proof yet, says what would settle it. Reviews wait, lest they misname it. */
+  doubt?(t: number): string | undefined;
   /** Forget the last verdict: an earlier cause has taken most of its corrections. */
   retract?(): void;
   /** True to account for the whole correction, or the fields that it accounts for. */

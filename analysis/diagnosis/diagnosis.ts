@@ -156,6 +156,7 @@ export class Diagnosis implements EntityObserver {
       span: { from: seen.from, to: seen.to },
       corrections: claimed.count,
       rivals: [
+        ...(cause.inferred ? this.casebook.doubts() : []),
         ...(draft.rivals ?? []),
         ...(cause.inferred && this.steps.withInput === 0 ? [{ cause: "ack-offset", test: SUPPLY_INPUT }] : []),
         ...(blind ? NEED_BEFORE.map((rival) => ({ cause: rival, test: SUPPLY_BEFORE })) : []),

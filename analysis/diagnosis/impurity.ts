@@ -29,6 +29,12 @@ export class Impurity {
     return (this.proven ||= fromExactStarts || beyondRounding);
   }
 
+  /** Signs that rounding does not explain, though still too few for proof. */
+  get isLikely(): boolean {
+    const { count, episodes } = this.seen;
+    return episodes >= 2 && count > 5 * this.expectedTips && !this.thresholds?.size && !this.isProven;
+  }
+
   add({ step, earlier, differing, nudge }: Rerun): void {
     this.reruns++;
     // A bug may be switched on at any time, so what came before its first sign does not count against it.
