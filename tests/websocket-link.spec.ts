@@ -183,3 +183,21 @@ test("the link keeps time in a hidden tab, under a strict CSP", async ({ serve }
     await tab.close();
   }
 });
+
+test("the link keeps up with a game whose frames leave no idle time", async ({ page, serve }) => {
+  const site = await serve(BLANK);
+  await openWithLink(page, site.url, { latency: 100 });
+  await openSocket(page, site.echoUrl);
+  const { sent, echoed } = await page.evaluate(async () => {
+    const counts = { sent: 0, echoed: 0 };
+    socket.onmessage = () => counts.echoed++;
+    for (let frame = 0; frame < 25; frame++) {
+      await new Promise(requestAnimationFrame);
+      for (let input = 0; input < 8; input++) socket.send(counts.sent++);
+      for (const until = performance.now() + 110; performance.now() < until;);
+    }
+    return counts;
+  });
+  // One message a frame would be an eighth.
+  expect(echoed).toBeGreaterThan(sent / 2);
+});

@@ -12,6 +12,8 @@ const inFirefox = "mozInnerScreenX" in globalThis;
 const EARLY_MS = 0.4;
 /** Browsers let a long timer slip by several ms to save power, so a long wait ends with a short one. */
 const LAST_LEG_MS = 12;
+/** A timer this late was held up by a long frame, and a turn through the port would wait for the next one too. */
+const OVERDUE_MS = 4;
 
 /** Real time, in a hidden tab too. What is due goes through a message port, which is neither clamped nor throttled. */
 export function pageClock(): LaneClock {
@@ -31,10 +33,12 @@ export function pageClock(): LaneClock {
       const task: { run?: () => void } = { run };
       let timer: unknown;
       let posted = false;
+      const overdueAt = ms > EARLY_MS ? now() + ms + OVERDUE_MS : Infinity;
       const post = (): void => {
         if (posted || !task.run) return;
         posted = true;
         clearTimer(timer);
+        if (now() > overdueAt) return run();
         due.push(task);
         (port ??= openPort()).postMessage(null);
       };

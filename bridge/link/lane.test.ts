@@ -40,7 +40,9 @@ function setUp(settings = {}, guarantees = RELIABLE, direction = "up") {
     },
     advance(ms) {
       const end = time + ms;
-      for (let [timer] = timers; timer?.at <= end; [timer] = timers) {
+      const next = () =>
+        [...timers].reduce((soonest, timer) => (timer.at < soonest.at ? timer : soonest), { at: Infinity });
+      for (let timer = next(); timer.at <= end; timer = next()) {
         timers.delete(timer);
         time = timer.at;
         timer.run();

@@ -5,6 +5,9 @@ import { Queue } from "./queue.ts";
 
 export const LANE_LIMITS = { messages: 10_000, bytes: 8 * 1024 * 1024 } as const;
 
+/** Keeps the burst after a long stall from becoming one long task. */
+const MAX_WAKES_QUEUED = 500;
+
 export interface LaneClock {
   now(): number;
   /** Runs `run` in a task of its own, about `ms` from now and possibly early. Gives a function that cancels it. */
@@ -50,8 +53,9 @@ export class Lane {
   private readonly held = new Queue<Held>();
   private bytes = 0;
   private cancelWake: (() => void) | undefined;
-  /** Infinity when the wake is already on its way, since asking again would send it to the back of the line. */
   private timerDueAt = Infinity;
+  /** Tasks already asked for, one for each message that is due. Asking again would send them to the back of the line. */
+  private wakesQueued = 0;
   private delivering = false;
 
   constructor(
@@ -178,7 +182,22 @@ export class Lane {
     const { clock } = this.network;
     const wait = this.wait();
     this.timerDueAt = wait > 0 ? clock.now() + wait : Infinity;
-    this.cancelWake = clock.after(wait, () => this.wake());
+    if (wait > 0) this.cancelWake = clock.after(wait, () => this.wake());
+    else this.queueWakes();
+  }
+
+  /** A task asked for now runs after the next frame of a busy game, so asking one at a time would fall ever further behind. */
+  private queueWakes(): void {
+    const { clock } = this.network;
+    const t = clock.now();
+    for (; this.wakesQueued < MAX_WAKES_QUEUED; this.wakesQueued++) {
+      const held = this.held.at(this.wakesQueued);
+      if (!held || (this.wakesQueued > 0 && !this.owner.exempt && this.dueAt(held) > t)) return;
+      clock.after(0, () => {
+        this.wakesQueued--;
+        this.wake();
+      });
+    }
   }
 
   /** One message a task, as natively: a game that awaits one message must be listening again before the next. */

@@ -13,6 +13,10 @@ export class Queue<Item> {
     return this.items[this.head];
   }
 
+  at(index: number): Item | undefined {
+    return this.items[this.head + index];
+  }
+
   push(item: Item): void {
     this.items.push(item);
   }
