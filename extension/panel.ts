@@ -20,9 +20,13 @@ interface SourcesPanel {
 
 const openResource = (panels as SourcesPanel).openResource?.bind(panels);
 
-async function inspectedSite(): Promise<Site> {
+async function inspectedAddress(): Promise<unknown> {
   // Chrome gives the value, and Firefox a pair of the value and an error.
   const [href]: unknown[] = [await inspectedWindow.eval("location.href").catch(() => [])].flat();
+  return href;
+}
+
+async function siteAt(href: unknown): Promise<Site> {
   const url = typeof href === "string" ? URL.parse(href) : null;
   if (!url || !isWebPage(url)) return { state: "unsupported", host: url?.protocol ?? "" };
   const enabled = await browser.runtime.sendMessage({ type: "is-enabled", url: url.href } satisfies Request);
@@ -39,11 +43,17 @@ mountPanel(document.getElementById("root") as HTMLElement, {
     report(panels.themeName);
   },
   onSite(listener) {
-    const report = (): void => void inspectedSite().then(listener);
-    network.onNavigated.addListener(report);
+    let latest: Promise<Site>;
+    function report(pending: Promise<Site>): void {
+      latest = pending;
+      void pending.then((site) => pending === latest && listener(site));
+    }
+    const askPage = (): void => report(inspectedAddress().then(siteAt));
+    // A page cannot be asked in the middle of a navigation, so the event's own address is used.
+    network.onNavigated.addListener((href) => report(siteAt(href)));
     // The user comes back from the toolbar's popup, where the site may have been switched on.
-    addEventListener("focus", report);
-    report();
+    addEventListener("focus", askPage);
+    askPage();
   },
   reloadPage: () => inspectedWindow.reload(),
   openSource: openResource && (({ url, line, column = 1 }) => openResource(url, line - 1, column - 1)),
