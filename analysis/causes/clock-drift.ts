@@ -15,6 +15,8 @@ interface Floor {
 }
 
 const STRETCH_MS = 1500;
+/** A long frame delays a ping, and one such ping would pass for a queue that shrank. */
+const PING_MEMORY_MS = 4000;
 const GROUPS = 6;
 /** Stretches to a group. A slow drift only shows over a long time. */
 const SCALES = [1, 2, 4, 10, 30];
@@ -23,6 +25,7 @@ const MIN_RISE_TICKS = 4;
 
 class ClockDrift implements Detector {
   private floors: Floor[] = [];
+  private pings: { t: number; ms: number }[] = [];
   private stretchEnds = -Infinity;
   private readonly seen = new Sightings();
   private readonly overflows = new Sightings();
@@ -32,7 +35,7 @@ class ClockDrift implements Detector {
   constructor(private readonly entity: Entity) {}
 
   onExperiment({ t, tick, result, neighbour }: Experiment): void {
-    const { ping } = this.entity.surroundings;
+    const ping = this.lowestPing(t);
     const queued = t - (this.entity.history.get(tick)?.sentAt ?? t) - (ping ?? 0);
     const floor = { t, tick, queued, pending: result.pending, ping };
     if (queued >= this.backlog) this.seen.add(floor);
@@ -49,6 +52,7 @@ class ClockDrift implements Detector {
 
   onBreak(): void {
     this.floors = [];
+    this.pings = [];
     this.stretchEnds = -Infinity;
   }
 
@@ -81,6 +85,17 @@ class ClockDrift implements Detector {
       rivals,
       evidence: `${rise}. No ping was measured, so it may be the link. If not: ${rate.toLowerCase()}`,
     };
+  }
+
+  /** The pings kept rise from first to last, since one that a later ping undercuts can never be the lowest again. */
+  private lowestPing(t: number): number | undefined {
+    const { pings } = this;
+    const ms = this.entity.surroundings.ping;
+    if (ms === undefined) return undefined;
+    while ((pings.at(-1)?.ms ?? -Infinity) >= ms) pings.pop();
+    pings.push({ t, ms });
+    while ((pings[0]?.t ?? t) < t - PING_MEMORY_MS) pings.shift();
+    return pings[0]?.ms;
   }
 
   private lookForRamp(): void {
