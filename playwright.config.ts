@@ -6,8 +6,9 @@ export default defineConfig({
   retries: 0,
   reporter: "list",
   forbidOnly: Boolean(process.env.CI),
-  // Tests measure round trips and rates, which a second browser on the same cores would disturb.
-  workers: 1,
+  // Most tests wait for a game to be played, so two overlap well. More would disturb round trips on two cores.
+  workers: 2,
+  fullyParallel: true,
   timeout: 90_000,
   expect: { timeout: 20_000 },
 });

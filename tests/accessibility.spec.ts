@@ -1,8 +1,7 @@
 import type { Frame, Locator } from "@playwright/test";
 import axe from "axe-core";
-import { openPanel } from "../cli/browser/devtools.ts";
 import { promptGame } from "./support/prompt-game.ts";
-import { expect, test } from "./support/shared-browser.ts";
+import { expect, panelTest as test } from "./support/browser.ts";
 import { openSocket } from "./support/sockets.ts";
 
 const MAX_TAB_STOPS = 60;
@@ -15,11 +14,12 @@ function violations(panel: Frame) {
   });
 }
 
-test("every view is reached by keyboard alone, and passes axe in both themes", async ({ page, serve }) => {
+test("every view is reached by keyboard alone, and passes axe in both themes", async ({ page, serve, opened }) => {
   const site = await serve(promptGame());
   await page.goto(site.url);
   await openSocket(page, site.echoUrl);
-  const { panel, devtools, setTheme } = await openPanel(page, { theme: "light" });
+  const { panel, devtools, setTheme } = opened;
+  await setTheme("light");
   const { keyboard } = devtools;
   await panel.evaluate(axe.source);
   const button = (name: string | RegExp) => panel.getByRole("button", { name });

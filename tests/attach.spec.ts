@@ -1,8 +1,6 @@
 import { attachSession } from "../cli/page/attach.ts";
-import { expect, test } from "./support/browser.ts";
+import { bareTest as test, expect } from "./support/browser.ts";
 import { countingGame } from "./support/panel.ts";
-
-test.use({ launch: { extension: undefined } });
 
 test("a session without the extension loses nothing to a navigation or a flush", async ({ page, serve }) => {
   const { session, flush } = await attachSession(page);

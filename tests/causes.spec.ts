@@ -1,11 +1,8 @@
 import type { Frame, Page } from "@playwright/test";
-import { openPanel } from "../cli/browser/devtools.ts";
-import { launchBrowser } from "../cli/browser/launch.ts";
 import { BUGS as DEMO_BUGS } from "../demo/game/bugs.ts";
 import { TICK_RATE } from "../demo/game/rules.ts";
-import { expect, EXTENSION } from "./support/browser.ts";
-import { setLink } from "./support/panel.ts";
-import { test as base } from "./support/servers.ts";
+import { expect, panelTest } from "./support/browser.ts";
+import { setLink, showChecks } from "./support/panel.ts";
 
 /** Listed here because that game's own list is in a module that needs a browser. */
 const HANDWRITTEN_BUGS = [
@@ -30,31 +27,14 @@ interface Bench {
   panel: Frame;
 }
 
-/** One browser and one panel serve the whole file: starting them takes longer than naming most bugs. */
-const test = base.extend<{ play(url: string, link: object): Promise<void> }, { bench: Bench }>({
-  bench: [
-    async ({ headless, demoOrigin }, use) => {
-      const launched = await launchBrowser({ extension: EXTENSION, headless });
-      const page = launched.context.pages()[0] ?? (await launched.context.newPage());
-      await page.goto(demoOrigin);
-      await use({ page, panel: (await openPanel(page)).panel });
-      await launched.close();
-    },
-    { scope: "worker" },
-  ],
-
-  // Clearing on an empty page keeps out the last game's final events, and keeps in the next one's first.
-  play: async ({ bench, serve }, use) => {
-    const { page, panel } = bench;
-    await page.goto((await serve({ "/": "<title>Between games</title>" })).url);
-    await use(async (url, link) => {
-      await panel.getByLabel("Force rewinds").uncheck();
-      await setLink(panel, { Latency: "", Jitter: "", Stall: "", ...link });
-      await panel.getByRole("button", { name: "Clear", exact: true }).click();
-      await expect.poll(async () => (await look(bench)).fault).toBeUndefined();
+const test = panelTest.extend<{ bench: Bench; play(url: string, link: object): Promise<void> }>({
+  bench: ({ page, panel }, use) => use({ page, panel }),
+  play: ({ page, panel }, use) =>
+    use(async (url, link) => {
+      await showChecks(panel);
+      await setLink(panel, link);
       await page.goto(url);
-    });
-  },
+    }),
 });
 
 /** The first id in the verdict is the top finding's; its evidence may go on to name a rival. */
@@ -78,7 +58,7 @@ async function expectNamed(bench: Bench, cause: string) {
 
 for (const { id } of DEMO_BUGS) {
   test(`the demo's ${id} is named`, async ({ bench, play, demo }) => {
-    await play(demo.game(`autoplay&bug=${id}`), { Latency: 150, Jitter: id === "input-timeline" ? 140 : "" });
+    await play(demo.game(`autoplay&bug=${id}`), { Latency: 150, ...(id === "input-timeline" && { Jitter: 140 }) });
     await expectNamed(bench, causeOf(id));
   });
 }

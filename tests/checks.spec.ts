@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 import type { Frame } from "@playwright/test";
-import { expect, test } from "./support/browser.ts";
+import { expect, panelTest as test } from "./support/browser.ts";
 import { counts, setLink } from "./support/panel.ts";
 
 const verdict = (panel: Frame) => panel.getByTestId("verdict");
@@ -31,12 +31,12 @@ async function drop(panel: Frame, name: string, text: string) {
   await expect(hint).toBeHidden();
 }
 
-// One story, because a browser and a diagnosis cost far more than any of its steps.
-test("a fault is named, followed to its code, saved, and seen to be fixed", async ({ page, demo, openPanel }) => {
+// One story, because a diagnosis costs far more than any of its steps.
+test("a fault is named, followed to its code, saved, and seen to be fixed", async ({ page, demo, opened }) => {
+  const { panel, devtools } = opened;
   const said: string[] = [];
   page.on("console", (message) => said.push(message.text()));
   await page.goto(demo.game("autoplay&bug=hidden-input"));
-  const { panel, devtools } = await openPanel(page, { size: 550 });
   await setLink(panel, { Latency: 150 });
   const fault = finding(panel, "hidden-input");
 
@@ -133,9 +133,9 @@ const BROKEN_CROWD = `<!doctype html><script>
   }
 </script>`;
 
-test("many findings are listed a page at a time, while a file is open too", async ({ page, serve, openPanel }) => {
+test("many findings are listed a page at a time, while a file is open too", async ({ page, serve, opened }) => {
+  const { panel, devtools } = opened;
   await page.goto((await serve({ "/": BROKEN_CROWD })).url);
-  const { panel, devtools } = await openPanel(page, { size: 550 });
   await tab(panel, "Checks").click();
   await page.evaluate("play(1)");
   await expect(finding(panel, "non-finite")).toHaveCount(1);

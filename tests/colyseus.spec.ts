@@ -1,20 +1,20 @@
-import { expect, test } from "./support/browser.ts";
-import { counts, openDiff, setLink, untilResults } from "./support/panel.ts";
+import { expect, panelTest as test } from "./support/browser.ts";
+import { counts, openDiff, setLink, showChecks, untilResults } from "./support/panel.ts";
 
 const ping = (page) => page.evaluate(() => window.demo?.ping ?? NaN);
 
-test("the healthy demo at 150 ms gives hundreds of results and no correction", async ({ page, demo, openPanel }) => {
+test("the healthy demo at 150 ms gives hundreds of results and no correction", async ({ page, demo, panel }) => {
+  await showChecks(panel);
   await page.goto(demo.game("autoplay"));
-  const { panel } = await openPanel(page);
   await setLink(panel, { Latency: 150 });
   await untilResults(panel, 300);
   await expect(panel.getByTestId("verdict")).toContainText("Healthy: 0 of");
   await expect(panel.getByTestId("skipped")).toHaveCount(0);
 });
 
-test("latency set in the panel raises the game's own ping, until it is cleared", async ({ page, demo, openPanel }) => {
+test("latency set in the panel raises the game's own ping, until it is cleared", async ({ page, demo, panel }) => {
+  await showChecks(panel);
   await page.goto(demo.game("autoplay"));
-  const { panel } = await openPanel(page);
   await expect.poll(() => ping(page)).toBeLessThan(25);
   await setLink(panel, { Latency: 150 });
   await expect.poll(async () => Math.abs((await ping(page)) - 162)).toBeLessThan(13);
@@ -29,7 +29,7 @@ for (const [runtime, prefix] of [
   test(`a planted bug under predict.${runtime} is charted, and its diff holds the game's own values`, async ({
     page,
     demo,
-    openPanel,
+    panel,
   }) => {
     await page.goto(demo.game(`bug=rule-mismatch&runtime=${runtime}`));
     await page.waitForFunction(() => window.demo);
@@ -48,7 +48,6 @@ for (const [runtime, prefix] of [
         onReconcile(tick);
       };
     });
-    const { panel } = await openPanel(page);
     await setLink(panel, { Latency: 150 });
     await untilResults(panel, 10);
     const rate = panel.getByRole("group", { name: /^Corrections/ });
@@ -64,13 +63,9 @@ for (const [runtime, prefix] of [
 }
 
 for (const overlay of ["before", "after"]) {
-  test(`Colyseus's own overlay, loaded ${overlay} joining, works beside the bridge`, async ({
-    page,
-    demo,
-    openPanel,
-  }) => {
+  test(`Colyseus's own overlay, loaded ${overlay} joining, works beside the bridge`, async ({ page, demo, panel }) => {
+    await showChecks(panel);
     await page.goto(demo.game(`autoplay&runtime=sim&overlay=${overlay}`));
-    const { panel } = await openPanel(page);
     await untilResults(panel, 40);
     expect((await counts(panel)).corrections).toBe(0);
     await expect(page.locator('[id^="debug-panel"]').first()).toBeAttached();
@@ -81,10 +76,10 @@ for (const overlay of ["before", "after"]) {
 test("leaving and rejoining carries on under one name, and a second room gets its own", async ({
   page,
   demo,
-  openPanel,
+  panel,
 }) => {
+  await showChecks(panel);
   await page.goto(demo.game("autoplay"));
-  const { panel } = await openPanel(page);
   await untilResults(panel, 20);
   await page.getByRole("button", { name: "Leave" }).click();
   await page.getByRole("button", { name: "Rejoin" }).click();
@@ -101,10 +96,9 @@ test("leaving and rejoining carries on under one name, and a second room gets it
   expect(await page.evaluate(() => String(Array.prototype.push))).toContain("[native code]");
 });
 
-test("a room of an unknown shape is reported and left alone", async ({ page, serve, openPanel }) => {
+test("a room of an unknown shape is reported and left alone", async ({ page, serve, panel }) => {
   const site = await serve({ "/": "<title>game</title>" });
   await page.goto(site.url);
-  const { panel } = await openPanel(page);
   const published = await page.evaluate(() => {
     const handles = [];
     globalThis.__colyseusDebug = { publish: (channel, handle) => handles.push([channel, handle]) };

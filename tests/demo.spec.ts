@@ -2,12 +2,10 @@ import type { Page } from "@playwright/test";
 import type { DemoHandle } from "../demo/client/main.ts";
 import type { BugId } from "../demo/game/bugs.ts";
 import type { HandwrittenHandle } from "../demo/handwritten/main.ts";
-import { expect, test } from "./support/browser.ts";
+import { bareTest as test, expect } from "./support/browser.ts";
 
 type Game = Pick<DemoHandle, "counts" | "predicted" | "server">;
 type Example = Pick<HandwrittenHandle, "counts" | "predicted" | "server">;
-
-test.use({ launch: { extension: undefined, window: { width: 900, height: 700 } } });
 
 async function read<T = Game>(page: Page): Promise<T> {
   await page.waitForFunction("window.demo");
@@ -77,18 +75,12 @@ test.describe("the Colyseus game, without the extension", () => {
     await until(page, "demo.counts.corrections > 0");
   });
 
-  // The rest need latency to show, which is the extension's to add.
-  const SHOWS_ON_A_PERFECT_LINK: [BugId, keyof DemoHandle["predicted"]][] = [
+  // One that the server plants and one that the client does. causes.spec.ts plays every switch.
+  const SWITCHES: [BugId, keyof DemoHandle["predicted"]][] = [
     ["rule-mismatch", "vx"],
-    ["world-mismatch", "x"],
-    ["server-clamp", "x"],
-    ["server-write", "x"],
-    ["hidden-input", "vy"],
     ["non-finite", "vx"],
-    ["ack-offset", "vx"],
-    ["input-timeline-loss", "energy"],
   ];
-  for (const [bug, field] of SHOWS_ON_A_PERFECT_LINK) {
+  for (const [bug, field] of SWITCHES) {
     test(`${bug}, switched on in play, makes ${field} miss`, async ({ page, demo }) => {
       await page.goto(demo.game("autoplay"));
       await until(page, "demo.counts.results > 0");

@@ -1,9 +1,8 @@
 import type { Frame, Page } from "@playwright/test";
 import { browserSession, openPanel } from "../cli/browser/devtools.ts";
-import { EXTENSION } from "./support/browser.ts";
+import { expect, EXTENSION, ownBrowserTest, panelTest, test } from "./support/browser.ts";
 import { counts, setLink } from "./support/panel.ts";
 import { promptGame } from "./support/prompt-game.ts";
-import { expect, test } from "./support/shared-browser.ts";
 import { openSocket, quickestEcho } from "./support/sockets.ts";
 
 /** Begins at once and outlasts any wait here, so a held message arrives only if the link lets it go. */
@@ -31,40 +30,39 @@ async function sendNumbers(page: Page) {
   };
 }
 
-test("two tabs keep their own recording and link, and closing DevTools in a stall loses no message", async ({
-  page,
-  context,
-  serve,
-}) => {
-  const site = await serve(promptGame());
-  async function start(tab: Page, ticks: number) {
-    await tab.goto(site.url);
-    await openSocket(tab, site.echoUrl);
-    await tab.evaluate((ticks) => play(ticks), ticks);
-    const opened = await openPanel(tab);
-    await expectExactly(opened.panel, ticks);
-    return opened;
-  }
-  const first = await start(page, 5);
-  await setLink(first.panel, { Latency: 100 });
-  await expectSlowed(page, 100);
-  const other = await context.newPage();
-  const second = await start(other, 9);
-  await expect(second.panel.getByRole("button", { name: /Link on/ })).toHaveCount(0);
+panelTest(
+  "two tabs keep their own recording and link, and closing DevTools in a stall loses no message",
+  async ({ page, context, serve }) => {
+    const site = await serve(promptGame());
+    async function start(tab: Page, ticks: number) {
+      await tab.goto(site.url);
+      await openSocket(tab, site.echoUrl);
+      await tab.evaluate((ticks) => play(ticks), ticks);
+      const opened = await openPanel(tab);
+      await expectExactly(opened.panel, ticks);
+      return opened;
+    }
+    const first = await start(page, 5);
+    await setLink(first.panel, { Latency: 100 });
+    await expectSlowed(page, 100);
+    const other = await context.newPage();
+    const second = await start(other, 9);
+    await expect(second.panel.getByRole("button", { name: /Link on/ })).toHaveCount(0);
 
-  const expectAllEchoed = await sendNumbers(other);
-  await setLink(second.panel, { Stall: LONG_STALL });
-  await other.waitForFunction(() => sent - echoed.length > 30);
-  await expectSlowed(page, 100);
-  expect(await other.evaluate(() => sent - echoed.length)).toBeGreaterThan(10);
-  await second.close();
-  await expectAllEchoed();
+    const expectAllEchoed = await sendNumbers(other);
+    await setLink(second.panel, { Stall: LONG_STALL });
+    await other.waitForFunction(() => sent - echoed.length > 30);
+    await expectSlowed(page, 100);
+    expect(await other.evaluate(() => sent - echoed.length)).toBeGreaterThan(10);
+    await second.close();
+    await expectAllEchoed();
 
-  await page.bringToFront();
-  expect(await quickestEcho(page)).toBeGreaterThanOrEqual(99);
-  await page.evaluate(() => play(1));
-  await expectExactly(first.panel, 6);
-});
+    await page.bringToFront();
+    expect(await quickestEcho(page)).toBeGreaterThanOrEqual(99);
+    await page.evaluate(() => play(1));
+    await expectExactly(first.panel, 6);
+  },
+);
 
 test("frames come and go, and the page returns from the back/forward cache", async ({ page, context, serve }) => {
   const site = await serve({ ...promptGame(), "/away": "<title>away</title>" });
@@ -118,7 +116,7 @@ test("frames come and go, and the page returns from the back/forward cache", asy
   });
 });
 
-test("the extension is reloaded under a running game", async ({ page, context, serve }) => {
+ownBrowserTest("the extension is reloaded under a running game", async ({ page, context, serve }) => {
   const site = await serve({ ...promptGame(), "/favicon.ico": "" });
   const errors: string[] = [];
   page.on("pageerror", ({ message }) => errors.push(message));

@@ -2,11 +2,10 @@ import type { Page } from "@playwright/test";
 import { Session } from "../analysis/session.ts";
 import { openPanel } from "../cli/browser/devtools.ts";
 import { FROM_BRIDGE, TO_BRIDGE } from "../trace/protocol.ts";
-import { EXTENSION } from "./support/browser.ts";
+import { expect, EXTENSION, panelTest as test } from "./support/browser.ts";
 import { type HiddenTab, openHiddenTab } from "./support/hidden-tab.ts";
-import { counts, setLink, untilResults } from "./support/panel.ts";
+import { counts, setLink, showChecks, untilResults } from "./support/panel.ts";
 import type { Demo } from "./support/servers.ts";
-import { expect, test } from "./support/shared-browser.ts";
 
 /** Gives the changes to the page's link from now on, as the bridge records them. */
 function watchLink(page: Page) {
@@ -95,12 +94,13 @@ test("neither a breakpoint nor a hidden tab raises a fault, and the link holds t
   context,
   demo,
   serve,
+  panel,
 }) => {
   const clock = await context.newPage();
   await clock.goto((await serve({ "/": "<title>clock</title>" })).url);
   await page.bringToFront();
+  await showChecks(panel);
   await page.goto(demo.game("autoplay"));
-  const { panel } = await openPanel(page);
   const linkChanges = await watchLink(page);
   await setLink(panel, { Latency: 100 });
   await untilResults(panel, 30);
@@ -111,12 +111,13 @@ test("neither a breakpoint nor a hidden tab raises a fault, and the link holds t
   // The hidden tab has a browser of its own, and uses the time that the pause must last anyway.
   await Promise.all([outlastLease(clock), test.step("a hidden tab", () => expectHealthyAfterHiding(demo))]);
   await debug.send("Debugger.resume");
+  await debug.detach();
 
   // DevTools has turned to its Sources panel.
   await openPanel(page);
   await untilResults(panel, (await counts(panel)).results + 90);
   await expect(panel.getByTestId("verdict")).toContainText("Healthy");
-  await panel.getByRole("tab", { name: "Checks" }).click();
+
   await expect(panel.locator("[data-testid=finding]:not(.note)")).toHaveText([]);
   expect(await linkChanges.jsonValue()).toEqual([{ latency: 100 }]);
 });

@@ -1,10 +1,9 @@
 import type { Frame } from "@playwright/test";
-import { openPanel } from "../cli/browser/devtools.ts";
 import { LIMITS } from "../trace/limits.ts";
 import { FROM_BRIDGE, PROTOCOL } from "../trace/protocol.ts";
 import { counts, openDiff } from "./support/panel.ts";
 import { promptGame } from "./support/prompt-game.ts";
-import { expect, test } from "./support/shared-browser.ts";
+import { expect, panelTest as test } from "./support/browser.ts";
 
 const MARKUP = '<img src="data:," onerror="window.ran = true"><b id="planted">\u001b[31m%c';
 
@@ -13,13 +12,12 @@ async function skipped(panel: Frame, reason: RegExp) {
   return rows.filter((row) => reason.test(row)).reduce((sum, row) => sum + parseInt(row), 0);
 }
 
-// One story, because opening DevTools costs more than most of its steps.
-test("nothing that a page sends breaks the panel", async ({ page, serve }) => {
+test("nothing that a page sends breaks the panel", async ({ page, serve, opened }) => {
   const site = await serve(promptGame());
   const said: string[] = [];
   page.on("console", (message) => said.push(message.text()));
   await page.goto(site.url);
-  const { panel, devtools } = await openPanel(page);
+  const { panel, devtools } = opened;
   const errors: Error[] = [];
   for (const each of [page, devtools]) each.on("pageerror", (error) => errors.push(error));
   const show = (name: string) => panel.getByRole("tab", { name }).click();

@@ -1,14 +1,15 @@
 import { fork } from "node:child_process";
 import { once } from "node:events";
 import { fileURLToPath } from "node:url";
+import type { Fixtures } from "@playwright/test";
 import { reportOf } from "../analysis/report.ts";
 import { attachSession } from "../cli/page/attach.ts";
-import { test as base, expect } from "./support/browser.ts";
-import { counts, setLink, untilResults } from "./support/panel.ts";
+import { bareTest as bareBase, expect, panelTest } from "./support/browser.ts";
+import { counts, setLink, showChecks, untilResults } from "./support/panel.ts";
 
 const SERVER = fileURLToPath(new URL("games/lance/server.js", import.meta.url));
 
-const test = base.extend<{ startGame(dice: "none" | "cosmetic" | "planted"): Promise<string> }>({
+const lanceServer: Fixtures<{ startGame(dice: "none" | "cosmetic" | "planted"): Promise<string> }> = {
   // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
   startGame: async ({}, use) => {
     const servers = [];
@@ -21,35 +22,35 @@ const test = base.extend<{ startGame(dice: "none" | "cosmetic" | "planted"): Pro
     });
     for (const server of servers) server.kill();
   },
-});
+};
+const test = panelTest.extend(lanceServer);
+const bareTest = bareBase.extend(lanceServer);
 
 for (const dice of ["none", "cosmetic"] as const) {
   const game = dice === "none" ? "a healthy Lance game" : "a Lance game with a cosmetic Math.random";
-  test(`${game} at 100 ms differs from its server, and raises nothing`, async ({ page, startGame, openPanel }) => {
+  test(`${game} at 100 ms differs from its server, and raises nothing`, async ({ page, startGame, panel }) => {
+    await showChecks(panel);
     await page.goto(await startGame(dice));
-    const { panel } = await openPanel(page);
     await setLink(panel, { Latency: 100 });
     await untilResults(panel, dice === "none" ? 40 : 60);
     expect((await counts(panel)).corrections).toBeGreaterThan(10);
     await expect(panel.getByTestId("verdict")).toContainText("Healthy");
     await expect(panel.getByTestId("skipped")).toHaveCount(0);
-    await panel.getByRole("tab", { name: "Checks" }).click();
+
     await expect(panel.getByRole("tabpanel")).toContainText("outside-event");
     if (dice === "cosmetic") await expect(panel.getByRole("tabpanel")).toContainText("hidden-input");
   });
 }
 
-test("Math.random in a Lance step is named, with its field", async ({ page, startGame, openPanel }) => {
+test("Math.random in a Lance step is named, with its field", async ({ page, startGame, panel }) => {
+  await showChecks(panel);
   await page.goto(await startGame("planted"));
-  const { panel } = await openPanel(page);
   await setLink(panel, { Latency: 100 });
   await expect(panel.getByTestId("verdict")).toContainText(/hidden-input in velocity\.y.*Math\.random/);
 });
 
 test.describe("with no extension", () => {
-  test.use({ launch: { extension: undefined } });
-
-  test("a Lance game's round trip is measured, and attach gives its player", async ({ page, startGame }) => {
+  bareTest("a Lance game's round trip is measured, and attach gives its player", async ({ page, startGame }) => {
     const { session, flush } = await attachSession(page, { link: { latency: 100 } });
     const report = async () => (await flush(), reportOf(session.analysis));
     await page.goto(await startGame("none"));
@@ -63,7 +64,7 @@ test.describe("with no extension", () => {
     expect(findings).toContainEqual(expect.objectContaining({ cause: "game:reached", entity: "player", count: 2 }));
   });
 
-  test("a Lance engine of an unknown shape is reported and left alone", async ({ page, serve }) => {
+  bareTest("a Lance engine of an unknown shape is reported and left alone", async ({ page, serve }) => {
     const { session, flush } = await attachSession(page);
     await page.goto((await serve({ "/": "<title>game</title>" })).url);
     await page.evaluate(() => (window.LANCE = { gameEngine: { version: 6 } }));

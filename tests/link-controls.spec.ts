@@ -1,4 +1,4 @@
-import { expect, test } from "./support/browser.ts";
+import { expect, panelTest as test } from "./support/browser.ts";
 import { setLink } from "./support/panel.ts";
 import { openSocket, quickestEcho } from "./support/sockets.ts";
 
@@ -6,13 +6,12 @@ test("the panel slows one direction, exempts a connection, spikes and drops, on 
   page,
   context,
   serve,
-  openPanel,
+  panel,
 }) => {
   const site = await serve({ "/": "<title>game</title>" });
   await page.goto(site.url);
   await openSocket(page, site.echoUrl);
   await openSocket(page, site.echoUrl.replace("echo", "chat?token=secret"), "chat");
-  const { panel } = await openPanel(page);
 
   await panel.getByRole("button", { name: "More link settings" }).click();
   await setLink(panel, { "Up latency": 200 });

@@ -1,11 +1,11 @@
 import type { Frame, Page } from "@playwright/test";
 import { attachSession } from "../cli/page/attach.ts";
 import { gameFiles, signalOn } from "./games/netplayjs/site.ts";
-import { expect, test as base } from "./support/browser.ts";
+import { expect, panelTest } from "./support/browser.ts";
 import { hostBridge } from "./support/events.ts";
-import { setLink } from "./support/panel.ts";
+import { setLink, showChecks } from "./support/panel.ts";
 
-const test = base.extend<{ match(path: string, tabs: { host?: Page; guest?: Page }): Promise<void> }>({
+const test = panelTest.extend<{ match(path: string, tabs: { host?: Page; guest?: Page }): Promise<void> }>({
   match: async ({ context, serve }, use) => {
     await context.grantPermissions(["microphone"]);
     await use(async (path, tabs) => {
@@ -18,9 +18,6 @@ const test = base.extend<{ match(path: string, tabs: { host?: Page; guest?: Page
     });
   },
 });
-
-// Without both this flag and the permission above, Chromium would use the machine's other interfaces.
-test.use({ launch: { args: ["--allow-loopback-in-peer-connection"] } });
 
 /** The lowest of the game's own pings since the last call, which a busy machine disturbs least. NaN if none came. */
 const ping = (page: Page) => page.evaluate(() => (window.pings.length ? Math.min(...window.pings.splice(0)) : NaN));
@@ -37,9 +34,8 @@ async function causes(panel: Frame, severity: string) {
   return panel.locator(`[data-testid=finding].${severity}`).evaluateAll((all) => all.map((row) => row.dataset.cause));
 }
 
-test("a healthy game at 100 ms is found, slowed, and only misguesses", async ({ page, match, openPanel }) => {
+test("a healthy game at 100 ms is found, slowed, and only misguesses", async ({ page, match, panel }) => {
   await match("/", { guest: page });
-  const { panel } = await openPanel(page);
   await expect.poll(() => ping(page)).toBeLessThan(50);
   await setLink(panel, { Latency: 100 });
   await playFrames(page, 15);
@@ -63,11 +59,11 @@ test("a healthy game at 100 ms is found, slowed, and only misguesses", async ({ 
   expect(serialize - tick).toBeLessThanOrEqual(3 * (await frame(page)));
 });
 
-test("Math.random in the step is named with its field, on both peers", async ({ page, context, match, openPanel }) => {
+test("Math.random in the step is named with its field, on both peers", async ({ page, context, match, panel }) => {
   const host = await context.newPage();
   const { session, flush } = await attachSession(host);
+  await showChecks(panel);
   await match("/?random", { host, guest: page });
-  const { panel } = await openPanel(page);
   await setLink(panel, { Latency: 100 });
   await expect.poll(() => ping(page)).toBeGreaterThan(95);
   await playFrames(page, 60);

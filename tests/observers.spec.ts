@@ -1,5 +1,5 @@
 import type { Page } from "@playwright/test";
-import { expect, test } from "./support/browser.ts";
+import { bareTest, expect, test } from "./support/browser.ts";
 import { type BridgeHost, hostBridge } from "./support/events.ts";
 import { CLASSIC_SCRIPT } from "./support/panel.ts";
 
@@ -228,9 +228,7 @@ for (const runtime of ["reconciler", "sim"]) {
 }
 
 test.describe("without the extension", () => {
-  test.use({ launch: { extension: undefined } });
-
-  test("the added calls do nothing", async ({ page, serve }) => {
+  bareTest("the added calls do nothing", async ({ page, serve }) => {
     await page.goto((await serve(files())).url);
     const result = await page.evaluate(`
       complain(); complainOfPlayer(); shake(); mispredict.spawn("bullet"); player.expect("grant");

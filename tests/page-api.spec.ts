@@ -1,15 +1,10 @@
-import { expect, test } from "./support/browser.ts";
+import { bareTest, expect, panelTest as test } from "./support/browser.ts";
 import { CLASSIC_SCRIPT, countingGame, counts, openDiff, setLink, untilResults } from "./support/panel.ts";
 
 const blankGame = () => ({ "/": '<script src="/mispredict.js"></script>', "/mispredict.js": CLASSIC_SCRIPT() });
 
-test("the hand-written example is healthy, and its planted bug shows in the diff", async ({
-  page,
-  demo,
-  openPanel,
-}) => {
+test("the hand-written example is healthy, and its planted bug shows in the diff", async ({ page, demo, panel }) => {
   await page.goto(demo.handwritten("autoplay"));
-  const { panel } = await openPanel(page);
   await setLink(panel, { Latency: 150 });
   await untilResults(panel, 60);
   expect((await counts(panel)).corrections).toBe(0);
@@ -24,9 +19,8 @@ test("the hand-written example is healthy, and its planted bug shows in the diff
   expect(fields.vy).toEqual({ predicted: "0", server: "0" });
 });
 
-test("NaN, Infinity, -0 and bigint reach the diff intact", async ({ page, serve, openPanel }) => {
+test("NaN, Infinity, -0 and bigint reach the diff intact", async ({ page, serve, panel }) => {
   await page.goto((await serve(blankGame())).url);
-  const { panel } = await openPanel(page);
   await page.evaluate(() => {
     const state = { a: NaN, b: Infinity, c: -0, d: 2n ** 70n, v: new Float32Array([1.5]), m: new Map([["k", "on"]]) };
     const player = mispredict.track("player", { state: () => state });
@@ -47,10 +41,9 @@ test("NaN, Infinity, -0 and bigint reach the diff intact", async ({ page, serve,
 test("bad state and bad calls never reach the game, and the panel says what was skipped", async ({
   page,
   serve,
-  openPanel,
+  panel,
 }) => {
   await page.goto((await serve(blankGame())).url);
-  const { panel } = await openPanel(page);
   const outcome = await page.evaluate(() => {
     const state = { x: 1, terrain: new Float64Array(1e6) };
     state.self = state;
@@ -94,9 +87,8 @@ test("bad state and bad calls never reach the game, and the panel says what was 
   }
 });
 
-test("forged and malformed messages are counted, and the recording carries on", async ({ page, serve, openPanel }) => {
+test("forged and malformed messages are counted, and the recording carries on", async ({ page, serve, panel }) => {
   await page.goto((await serve(countingGame())).url);
-  const { panel } = await openPanel(page);
   await page.evaluate(() => play(1));
   await untilResults(panel, 1);
   await page.evaluate(() => {
@@ -121,9 +113,7 @@ test("forged and malformed messages are counted, and the recording carries on", 
 });
 
 test.describe("without the extension", () => {
-  test.use({ launch: { extension: undefined } });
-
-  test("the classic script only runs the game's steps", async ({ page, serve }) => {
+  bareTest("the classic script only runs the game's steps", async ({ page, serve }) => {
     await page.goto((await serve(countingGame())).url);
     expect(await page.evaluate("play(3); mispredict.rtt(20); [me.x, typeof __MISPREDICT__]")).toEqual([
       18,

@@ -1,6 +1,6 @@
 import type { Frame, Locator, Page } from "@playwright/test";
-import { browserSession } from "../cli/browser/devtools.ts";
-import { expect, EXTENSION, test as base } from "./support/browser.ts";
+import { browserSession, openPanel } from "../cli/browser/devtools.ts";
+import { expect, EXTENSION, ownBrowserTest, panelTest } from "./support/browser.ts";
 import { counts, untilResults } from "./support/panel.ts";
 
 /** Plays only when told to, so that every count is exact. The server is 0.5 off in the field named by `wrong`. */
@@ -46,17 +46,15 @@ async function drag(surface: Locator, from: number, to: number) {
   await mouse.up();
 }
 
-const test = base.extend<{ panel: Frame }>({
-  panel: async ({ page, serve, openPanel }, use) => {
+const test = panelTest.extend({
+  page: async ({ page, serve }, use) => {
     await page.goto((await serve({ "/": GAME })).url);
-    const { panel } = await openPanel(page, { size: 550 });
-    await use(panel);
+    await use(page);
   },
 });
 
-test("a span, dragged or typed, is followed by the verdict and every view", async ({ page, demo, openPanel }) => {
+panelTest("a span, dragged or typed, is followed by the verdict and every view", async ({ page, demo, panel }) => {
   await page.goto(demo.game("autoplay&bug=rule-mismatch"));
-  const { panel } = await openPanel(page);
   await untilResults(panel, 100);
   await button(panel, "Pause recording").click();
   await expect(button(panel, "Resume recording")).toBeVisible();
@@ -144,9 +142,8 @@ test("the keyboard alone reaches a diff and a field's plot", async ({ page, pane
   await expect(panel.getByRole("heading", { name: "x of player", exact: true })).toBeVisible();
 });
 
-test("pause stops the count, and clear starts it again", async ({ page, demo, openPanel }) => {
+panelTest("pause stops the count, and clear starts it again", async ({ page, demo, panel }) => {
   await page.goto(demo.game("autoplay"));
-  const { panel } = await openPanel(page);
   await expect(verdict(panel)).toHaveText(/^Healthy: 0 of \d+ results corrected$/);
   await button(panel, "Pause recording").click();
   await button(panel, /^Clear$/).click();
@@ -160,7 +157,8 @@ test("pause stops the count, and clear starts it again", async ({ page, demo, op
   await expect(verdict(panel)).toHaveText(/^Healthy/);
 });
 
-test("bad link input is explained and changes nothing", async ({ panel }) => {
+test("bad link input is explained and changes nothing", async ({ page, panel }) => {
+  await play(page, { results: 1 });
   const preset = panel.getByRole("combobox", { name: "Link preset" });
   await preset.selectOption("4G");
   await expect(textbox(panel, "Latency")).toHaveValue("120");
@@ -211,22 +209,17 @@ test("empty states lead from a page without prediction to a healthy one", async 
   await expect(emptyState(panel)).toContainText("choose a slower link");
 });
 
-test.describe("on a page that the extension does not run in", () => {
-  test.use({ launch: { args: ["--host-resolver-rules=MAP game.test 127.0.0.1"] } });
-
-  test("the panel says why", async ({ page, serve, openPanel }) => {
-    await page.goto(`http://game.test:${(await serve({ "/": GAME })).port}/`);
-    const { panel } = await openPanel(page);
-    await expect(emptyState(panel)).toContainText("not enabled on game.test");
-    await page.goto("about:blank");
-    await expect(emptyState(panel)).toContainText("cannot run on this page");
-  });
+panelTest("on a page that the extension does not run in, the panel says why", async ({ page, serve, panel }) => {
+  await page.goto(`http://game.test:${(await serve({ "/": GAME })).port}/`);
+  await expect(emptyState(panel)).toContainText("not enabled on game.test");
+  await page.goto("about:blank");
+  await expect(emptyState(panel)).toContainText("cannot run on this page");
 });
 
 test.describe("on a page loaded before the extension", () => {
-  test.use({ launch: { extension: undefined } });
+  ownBrowserTest.use({ launch: { extension: undefined } });
 
-  test("the panel offers a reload", async ({ page, context, serve, openPanel }) => {
+  ownBrowserTest("the panel offers a reload", async ({ page, context, serve }) => {
     await page.goto((await serve({ "/": GAME })).url);
     await (await browserSession(context)).send("Extensions.loadUnpacked", { path: EXTENSION });
     const { panel } = await openPanel(page);

@@ -1,4 +1,4 @@
-import { expect, test } from "./support/browser.ts";
+import { expect, panelTest as test } from "./support/browser.ts";
 import { CLASSIC_SCRIPT, setLink } from "./support/panel.ts";
 import { openSocket } from "./support/sockets.ts";
 
@@ -6,12 +6,11 @@ test("a Performance recording ties a long frame to a deep replay, and shows step
   page,
   context,
   serve,
-  openPanel,
+  panel,
 }) => {
   const site = await serve({ "/": '<script src="/mispredict.js"></script>', "/mispredict.js": CLASSIC_SCRIPT() });
   await page.goto(site.url);
   await openSocket(page, site.echoUrl);
-  const { panel } = await openPanel(page);
   await context.browser().startTracing(page, { categories: ["devtools.timeline"] });
   await setLink(panel, { Stall: "300/0.4" });
   await page.evaluate(async () => {

@@ -1,4 +1,4 @@
-import { expect, test } from "./support/browser.ts";
+import { expect, panelTest as test } from "./support/browser.ts";
 
 /** Reports only when told to, so that every count is exact. */
 const GAME = `<!doctype html><script>
@@ -26,9 +26,8 @@ const GAME = `<!doctype html><script>
   }
 </script>`;
 
-test("the panel shows what there is of a runtime that reports less", async ({ page, serve, openPanel }) => {
+test("the panel shows what there is of a runtime that reports less", async ({ page, serve, panel }) => {
   await page.goto((await serve({ "/": GAME })).url);
-  const { panel } = await openPanel(page, { size: 550 });
   const verdict = panel.getByTestId("verdict");
   const show = (name: string) => panel.getByRole("tab", { name }).click();
   const chart = (name: string) => panel.getByRole("group", { name, exact: true });

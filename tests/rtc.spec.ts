@@ -2,10 +2,6 @@ import type { Page } from "@playwright/test";
 import { expect, test } from "./support/browser.ts";
 import { expectAsNative, openWithLink } from "./support/native.ts";
 
-// Without both this flag and the permission below, Chromium would use the machine's other interfaces.
-const launch = { args: ["--allow-loopback-in-peer-connection"] };
-test.use({ launch });
-
 const GAME = {
   "/": `<script>
     const next = (target, type) => new Promise((resolve) => target.addEventListener(type, resolve, { once: true }));
@@ -35,7 +31,7 @@ function allowLoopback(page: Page) {
   return page.context().grantPermissions(["microphone"]);
 }
 
-test("a reliable channel behaves as it does with no bridge", async ({ page, serve }) => {
+test("a reliable channel behaves as it does with no bridge", async ({ page, bareBrowser, serve }) => {
   const script = async () => {
     const { caller, near, far } = await connect();
     const log = { near: [], far: [], types: [caller instanceof RTCPeerConnection, far instanceof RTCDataChannel] };
@@ -71,7 +67,7 @@ test("a reliable channel behaves as it does with no bridge", async ({ page, serv
     return log;
   };
   const play = async (page) => (await allowLoopback(page), page.evaluate(script));
-  const log = await expectAsNative(page, (await serve(GAME)).url, play, { launch });
+  const log = await expectAsNative({ page, bareBrowser }, (await serve(GAME)).url, play);
   expect(log.far).toHaveLength(34);
 });
 

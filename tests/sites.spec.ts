@@ -1,16 +1,14 @@
-import { browserSession } from "../cli/browser/devtools.ts";
-import { expect, test } from "./support/browser.ts";
+import { browserSession, openPanel } from "../cli/browser/devtools.ts";
+import { expect, ownBrowserTest as test } from "./support/browser.ts";
 import { countingGame, untilResults } from "./support/panel.ts";
-
-test.use({ launch: { args: ["--host-resolver-rules=MAP game.test 127.0.0.1"] } });
 
 test("another site gets nothing until it is switched on from the toolbar, and nothing once it is off", async ({
   page,
   context,
   serve,
-  extensionId,
-  openPanel,
 }) => {
+  const worker = context.serviceWorkers()[0] ?? (await context.waitForEvent("serviceworker"));
+  const extensionId = new URL(worker.url()).host;
   // The browser's own permission prompt cannot be clicked by a test, so the answer is given beforehand.
   await page.goto("chrome://extensions");
   await page.evaluate((id) => chrome.developerPrivate.addHostPermission(id, "http://game.test/*"), extensionId);

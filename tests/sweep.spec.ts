@@ -1,16 +1,28 @@
 import { expect } from "@playwright/test";
 import { runCommand } from "./support/command.ts";
+import { countingGame } from "./support/panel.ts";
 import { test } from "./support/servers.ts";
 
-test("uplink jitter exposes a server that skips to the latest input, and constant latency hides it", async ({
-  demo,
-}) => {
+// A constant latency hides this bug only while no frame is late, which a busy machine does not promise.
+test("uplink jitter exposes a server that skips to the latest input", async ({ demo }) => {
   const url = demo.game("autoplay&bug=input-timeline");
-  const { status, stdout } = await runCommand("sweep", url, "--seconds", "7", "--only", "latency,up-jitter");
+  const { status, stdout } = await runCommand("sweep", url, "--seconds", "7", "--only", "up-jitter");
   expect(stdout).toMatch(/^up-jitter +150 ms, up ±70 ms +\d+ of \d+ +input-timeline \(fault\)/m);
-  expect(stdout).toContain("Seen under up-jitter; not under latency.");
   expect(stdout).toContain("--latency 150 --up-jitter 70 --seed 1");
   expect(status).toBe(1);
+});
+
+test("a finding says which conditions provoke it, and which do not", async ({ serve }) => {
+  const game = countingGame();
+  game["/game.js"] += `
+    play(1);
+    const socket = new WebSocket("ws://" + location.host);
+    socket.onopen = () => socket.send(performance.now());
+    socket.onmessage = ({ data }) =>
+      performance.now() - data > 1400 && player.check("late", { message: "A late answer", severity: "fault" });`;
+  const flags = ["--seconds", "3", "--only", "perfect,latency", "--latency", "1500"];
+  const { stdout } = await runCommand("sweep", (await serve(game)).url, ...flags);
+  expect(stdout).toMatch(/FAULT game:late.*\n +Seen under latency; not under perfect\./);
 });
 
 test("the healthy demo is quiet under every condition", async ({ demo }) => {

@@ -13,7 +13,7 @@ import { openSocket, quickestEcho } from "./support/sockets.ts";
 
 const BLANK = { "/": "<title>game</title>" };
 
-test("a socket behaves as it does with no bridge", async ({ page, serve }) => {
+test("a socket behaves as it does with no bridge", async ({ page, bareBrowser, serve }) => {
   const site = await serve(BLANK);
   const script = async (url) => {
     class Game extends WebSocket {}
@@ -57,7 +57,9 @@ test("a socket behaves as it does with no bridge", async ({ page, serve }) => {
     const isBinary = (entry) => entry instanceof Blob || entry instanceof ArrayBuffer;
     return Promise.all(log.map((entry) => (isBinary(entry) ? new Response(entry).text() : entry)));
   };
-  expect(await expectAsNative(page, site.url, (page) => page.evaluate(script, site.echoUrl))).toContain("BC");
+  expect(
+    await expectAsNative({ page, bareBrowser }, site.url, (page) => page.evaluate(script, site.echoUrl)),
+  ).toContain("BC");
 });
 
 test("exempt connections escape the link, a spike and a drop", async ({ page, serve }) => {

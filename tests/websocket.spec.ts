@@ -1,58 +1,60 @@
-import { expect, test } from "./support/browser.ts";
+import { openPanel } from "../cli/browser/devtools.ts";
+import { expect, panelTest, test } from "./support/browser.ts";
 import { setLink } from "./support/panel.ts";
 import { openSocket, quickestEcho } from "./support/sockets.ts";
 
 const BLANK = { "/": "<title>game</title>" };
 
-test("order and content survive every change of the link, and close comes last", async ({ page, serve, openPanel }) => {
-  const site = await serve(BLANK);
-  const heard = [];
-  const closed = new Promise((resolve) =>
-    site.sockets.on("connection", (peer) => {
-      peer.on("message", (data) => heard.push(data.readUInt32LE()));
-      peer.on("close", (code, reason) => resolve([code, String(reason)]));
-    }),
-  );
-  await page.goto(site.url);
-  await openSocket(page, site.echoUrl);
-  const { panel } = await openPanel(page);
-  await page.evaluate(() => {
-    const reused = new Uint32Array(1);
-    socket.binaryType = "arraybuffer";
-    window.echoed = [];
-    socket.onmessage = ({ data }) => echoed.push(new Uint32Array(data)[0]);
-    window.send = () => (socket.send(reused), ++reused[0]);
-    window.timer = setInterval(send, 4);
-  });
-  for (const change of [
-    { Latency: 300, Jitter: 250 },
-    { Latency: 20 },
-    { Stall: "300/0.5" },
-    { Latency: "", Jitter: "", Stall: "" },
-    { Latency: 200 },
-  ]) {
-    await setLink(panel, change);
-    await page.waitForFunction((count) => echoed.length > count + 100, await page.evaluate(() => echoed.length));
-  }
-  const { sent, state } = await page.evaluate(() => {
-    clearInterval(timer);
-    const sent = send();
-    socket.close(4001, "bye");
-    return { sent, state: socket.readyState };
-  });
-  expect(state).toBe(2);
-  expect(await closed).toEqual([4001, "bye"]);
-  const inOrder = (length) => Array.from({ length }, (_, index) => index);
-  expect(heard).toEqual(inOrder(sent));
-  const echoed = await page.evaluate(() => echoed);
-  expect(echoed).toEqual(inOrder(echoed.length));
-});
+panelTest(
+  "order and content survive every change of the link, and close comes last",
+  async ({ page, serve, panel }) => {
+    const site = await serve(BLANK);
+    const heard = [];
+    const closed = new Promise((resolve) =>
+      site.sockets.on("connection", (peer) => {
+        peer.on("message", (data) => heard.push(data.readUInt32LE()));
+        peer.on("close", (code, reason) => resolve([code, String(reason)]));
+      }),
+    );
+    await page.goto(site.url);
+    await openSocket(page, site.echoUrl);
+    await page.evaluate(() => {
+      const reused = new Uint32Array(1);
+      socket.binaryType = "arraybuffer";
+      window.echoed = [];
+      socket.onmessage = ({ data }) => echoed.push(new Uint32Array(data)[0]);
+      window.send = () => (socket.send(reused), ++reused[0]);
+      window.timer = setInterval(send, 4);
+    });
+    for (const change of [
+      { Latency: 300, Jitter: 250 },
+      { Latency: 20 },
+      { Stall: "300/0.5" },
+      { Latency: "", Jitter: "", Stall: "" },
+      { Latency: 200 },
+    ]) {
+      await setLink(panel, change);
+      await page.waitForFunction((count) => echoed.length > count + 100, await page.evaluate(() => echoed.length));
+    }
+    const { sent, state } = await page.evaluate(() => {
+      clearInterval(timer);
+      const sent = send();
+      socket.close(4001, "bye");
+      return { sent, state: socket.readyState };
+    });
+    expect(state).toBe(2);
+    expect(await closed).toEqual([4001, "bye"]);
+    const inOrder = (length) => Array.from({ length }, (_, index) => index);
+    expect(heard).toEqual(inOrder(sent));
+    const echoed = await page.evaluate(() => echoed);
+    expect(echoed).toEqual(inOrder(echoed.length));
+  },
+);
 
-test("a server's last words arrive before its close", async ({ page, serve, openPanel }) => {
+panelTest("a server's last words arrive before its close", async ({ page, serve, panel }) => {
   const site = await serve(BLANK);
   await page.goto(site.url);
   await openSocket(page, site.echoUrl);
-  const { panel } = await openPanel(page);
   await setLink(panel, { Latency: 200 });
   await expect.poll(() => quickestEcho(page)).toBeGreaterThanOrEqual(199);
   await page.evaluate(() => {
@@ -71,7 +73,7 @@ test("a server's last words arrive before its close", async ({ page, serve, open
   ]);
 });
 
-test("the link spares hot reload, survives a reload and ends with DevTools", async ({ page, serve, openPanel }) => {
+test("the link spares hot reload, survives a reload and ends with DevTools", async ({ page, serve }) => {
   const site = await serve(BLANK);
   await page.goto(site.url);
   const devtools = await openPanel(page);

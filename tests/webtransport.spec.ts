@@ -23,6 +23,9 @@ const GAME = {
 
 let server: QuicServer | undefined;
 
+// One worker takes both tests, so that two never install at once.
+test.describe.configure({ mode: "default" });
+
 test.beforeAll(async () => {
   test.setTimeout(200_000);
   const problem = installAioquic();
@@ -33,7 +36,7 @@ test.beforeAll(async () => {
 });
 test.afterAll(() => server?.close());
 
-test("a session behaves as it does with no bridge", async ({ page, serve }) => {
+test("a session behaves as it does with no bridge", async ({ page, bareBrowser, serve }) => {
   const script = async (address) => {
     const log = {};
     const game = await connect(address);
@@ -67,7 +70,9 @@ test("a session behaves as it does with no bridge", async ({ page, serve }) => {
     log.kicked = await outcome(kicked.closed);
     return log;
   };
-  const log = await expectAsNative(page, (await serve(GAME)).url, (page) => page.evaluate(script, server.address));
+  const log = await expectAsNative({ page, bareBrowser }, (await serve(GAME)).url, (page) =>
+    page.evaluate(script, server.address),
+  );
   expect(log).toMatchObject({ large: 1_200_001, called: "call", kicked: ["ok", { closeCode: 7, reason: "kicked" }] });
 });
 

@@ -1,5 +1,5 @@
-import type { Page } from "@playwright/test";
-import { launchBrowser, type LaunchOptions } from "../../cli/browser/launch.ts";
+import type { BrowserContext, Page } from "@playwright/test";
+
 import type { LinkSettings } from "../../trace/link.ts";
 import { expect } from "./browser.ts";
 import { type BridgeHost, hostBridge } from "./events.ts";
@@ -15,20 +15,15 @@ export async function openWithLink(page: Page, url: string, link: LinkSettings):
 
 /** Plays one script in a browser with no bridge, then with the link off and on, and expects the same log of each. */
 export async function expectAsNative<Log>(
-  page: Page,
+  { page, bareBrowser }: { page: Page; bareBrowser: BrowserContext },
   url: string,
   play: (page: Page) => Promise<Log>,
-  { link = ROUGH_LINK, launch = {} }: { link?: LinkSettings; launch?: LaunchOptions } = {},
+  { link = ROUGH_LINK }: { link?: LinkSettings } = {},
 ): Promise<Log> {
-  const bare = await launchBrowser(launch);
-  let native: Log;
-  try {
-    const barePage = await bare.context.newPage();
-    await barePage.goto(url);
-    native = await play(barePage);
-  } finally {
-    await bare.close();
-  }
+  const barePage = await bareBrowser.newPage();
+  await barePage.goto(url);
+  const native = await play(barePage);
+  await barePage.close();
   const errors: Error[] = [];
   page.on("pageerror", (error) => errors.push(error));
   for (const settings of [{}, link]) {

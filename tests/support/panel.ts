@@ -57,3 +57,6 @@ export function countingGame(headers = {}) {
     "/game.js": COUNTING_GAME,
   };
 }
+
+/** The charts cost more than the game, so a test that does not look at them turns away. */
+export const showChecks = (panel: Frame) => panel.getByRole("tab", { name: "Checks" }).click();

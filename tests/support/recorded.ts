@@ -1,9 +1,8 @@
 import { readFileSync } from "node:fs";
-import { type BrowserContext, expect, type Page } from "@playwright/test";
+import { expect, type Page } from "@playwright/test";
 import type { AnalysisViews } from "../../analysis/views.ts";
-import { launchBareBrowser } from "../../cli/browser/launch.ts";
 import { attachSession } from "../../cli/page/attach.ts";
-import { test as base } from "./servers.ts";
+import { bareTest } from "./browser.ts";
 
 export { expect };
 
@@ -19,18 +18,8 @@ interface Fixtures {
   record(script: string, options?: { bridge?: boolean }): Promise<Recorded>;
 }
 
-/** One browser for all of a worker's tests, with neither the extension nor a panel. */
-export const test = base.extend<Fixtures, { sharedContext: BrowserContext }>({
-  sharedContext: [
-    async ({ headless }, use) => {
-      const browser = await launchBareBrowser({ headless });
-      await use(await browser.newContext());
-      await browser.close();
-    },
-    { scope: "worker" },
-  ],
-
-  record: async ({ sharedContext: context, serve }, use) => {
+export const test = bareTest.extend<Fixtures>({
+  record: async ({ context, serve }, use) => {
     const errors: Error[] = [];
     await use(async (script, { bridge = true } = {}) => {
       const site = await serve({
@@ -48,7 +37,6 @@ export const test = base.extend<Fixtures, { sharedContext: BrowserContext }>({
         runtimes: () => attached.session.pages().flatMap(({ runtimes }) => runtimes),
       };
     });
-    await Promise.all(context.pages().map((page) => page.close()));
     expect(errors, "Nothing throws into the game").toEqual([]);
   },
 });

@@ -35,7 +35,7 @@ const CONTENT_TYPES: Record<string, string> = {
   ".json": "application/json",
 };
 
-async function startSite(files: Files): Promise<Site> {
+export async function startSite(files: Files): Promise<Site> {
   const server = createServer((request, response) => {
     const { pathname } = new URL(request.url ?? "/", "http://127.0.0.1");
     const file = files[pathname];
