@@ -32,7 +32,7 @@ test.describe("the Colyseus game, without the extension", () => {
   for (const options of ["overlay=before", "runtime=sim&overlay=after"]) {
     test(`plays itself with no correction and no outside request (${options})`, async ({ page, demo }) => {
       const trouble = watchForTrouble(page, demo.origin);
-      await page.goto(demo.game(`autoplay&${options}`));
+      await page.goto(demo.game(`autoplay&draw=on&${options}`));
       await until(page, "demo.counts.results >= 80 && demo.counts.dashes >= 3 && window.__colyseusDebug");
       expect((await read(page)).counts.corrections).toBe(0);
       await expect(page.locator("#ping")).toHaveText(/^\d+$/);
@@ -54,7 +54,7 @@ test.describe("the Colyseus game, without the extension", () => {
   test("each player has bugs of their own, in a room that they share", async ({ page, context, demo }) => {
     await page.goto(demo.game("autoplay"));
     const other = await context.newPage();
-    await other.goto(demo.game("autoplay&bug=rule-mismatch"));
+    await other.goto(demo.game("autoplay&draw=on&bug=rule-mismatch"));
     await until(other, "demo.room.state.players.size === 2 && demo.counts.corrections >= 10");
     await page.bringToFront();
     await until(page, "demo.counts.results >= 40");
@@ -71,7 +71,7 @@ test.describe("the Colyseus game, without the extension", () => {
   });
 
   test("server bumps cause corrections", async ({ page, demo }) => {
-    await page.goto(demo.game("bumps"));
+    await page.goto(demo.game("bumps&draw=on"));
     await until(page, "demo.counts.corrections > 0");
   });
 
@@ -94,7 +94,7 @@ test.describe("the Colyseus game, without the extension", () => {
 test.describe("the hand-written example, without the extension", () => {
   test("is played by keyboard, and comes to rest where the server does", async ({ page, demo }) => {
     const trouble = watchForTrouble(page, demo.origin);
-    await page.goto(demo.handwritten());
+    await page.goto(demo.handwritten("draw=on"));
     await expect(page.locator("#ping")).toHaveText(/^\d+$/);
     await page.keyboard.down("KeyD");
     await until(page, "demo.server.x > 250");

@@ -211,9 +211,9 @@ test("empty states lead from a page without prediction to a healthy one", async 
 
 panelTest("on a page that the extension does not run in, the panel says why", async ({ page, serve, panel }) => {
   await page.goto(`http://game.test:${(await serve({ "/": GAME })).port}/`);
-  await expect(emptyState(panel)).toContainText("not enabled on game.test");
+  await expect(panel.getByRole("main")).toContainText("not enabled on game.test");
   await page.goto("about:blank");
-  await expect(emptyState(panel)).toContainText("cannot run on this page");
+  await expect(panel.getByRole("main")).toContainText("cannot run on this page");
 });
 
 test.describe("on a page loaded before the extension", () => {

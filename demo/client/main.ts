@@ -24,7 +24,7 @@ export interface DemoHandle {
 }
 
 const query = new URLSearchParams(location.search);
-const scene = new Scene();
+const scene = query.get("draw") === "off" ? undefined : new Scene();
 const sound = new Sound();
 const bot = new Bot(Number(query.get("seed")) || 1);
 const bugs = new ClientBugs(bugSwitches(BUGS, applySwitches));
@@ -42,11 +42,11 @@ const readKeys = listenToKeyboard(() => autoplay.checked && autoplay.click());
 const effects: Effects = {
   dash(ship, variation) {
     sound.dash(variation);
-    scene.ripple(ship, COLOURS.you);
+    scene?.ripple(ship, COLOURS.you);
   },
   collect(orb) {
     sound.chime();
-    scene.ripple(orb, COLOURS.orb);
+    scene?.ripple(orb, COLOURS.orb);
   },
 };
 
@@ -109,7 +109,7 @@ function frame(now: number): void {
   requestAnimationFrame(frame);
   const current = match;
   current?.frame(now, () => nextCommand(current));
-  scene.draw(now, current);
+  scene?.draw(now, current);
   showText("ping", current?.ping === undefined ? "–" : Math.round(current.ping));
   showText("score", current?.player.score ?? "–");
 }

@@ -66,6 +66,9 @@ function nextInput(): Input {
 function draw(secondsAhead: number, frameSeconds: number): void {
   const { ball, serverBall, ping } = client;
   const place = client.place(secondsAhead, frameSeconds);
+  showText("health", ball.health);
+  showText("ping", ping === undefined ? "–" : Math.round(ping));
+  if (query.get("draw") === "off") return;
   canvas.floor();
   canvas.disc(LAVA, LAVA.radius, COLOURS.danger, 0.16);
   canvas.ring(LAVA, LAVA.radius, COLOURS.danger, { opacity: 0.6 });
@@ -73,8 +76,6 @@ function draw(secondsAhead: number, frameSeconds: number): void {
   canvas.ghost(serverBall, RADIUS);
   canvas.disc(place, RADIUS, COLOURS.you);
   canvas.ring(place, RADIUS + 5, COLOURS.you, { share: ball.health / START.health, opacity: 0.7 });
-  showText("health", ball.health);
-  showText("ping", ping === undefined ? "–" : Math.round(ping));
 }
 
 function frame(now: number): void {

@@ -9,7 +9,7 @@ export { expect } from "@playwright/test";
 export const EXTENSION = fileURLToPath(new URL("../../dist/extension", import.meta.url));
 
 const LAUNCH: LaunchOptions = {
-  // With no GPU, drawing a game costs more than all else in a test, and by the pixel.
+  // With no GPU, every pixel costs processor time.
   window: { width: 900, height: 900 },
   size: 550,
   backForwardCache: true,

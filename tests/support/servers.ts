@@ -21,6 +21,7 @@ export interface Site {
   close(): Promise<void>;
 }
 
+/** Neither game is drawn, unless the query has `draw=on`. */
 export interface Demo {
   origin: string;
   /** The Colyseus game, in a room of this test's own unless the query names one: `game("autoplay&bug=non-finite")`. */
@@ -83,11 +84,11 @@ export const test = base.extend<Servers, { demoOrigin: string }>({
     await use({
       origin: demoOrigin,
       game(query) {
-        const options = new URLSearchParams(query);
+        const options = new URLSearchParams(`${query ?? ""}&draw=off`);
         if (!options.has("room")) options.set("room", `${testId}-${repeatEachIndex}`);
         return `${demoOrigin}/?${options}`;
       },
-      handwritten: (query = "") => `${demoOrigin}/handwritten/?${query}`,
+      handwritten: (query = "") => `${demoOrigin}/handwritten/?${query}&draw=off`,
     });
   },
 
