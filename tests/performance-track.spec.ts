@@ -41,7 +41,9 @@ test("a Performance recording ties a long frame to a deep replay, and shows step
   expect(on("Link")[0].message).toBe("Stall");
   const [rewind, ...others] = on("Rewinds");
   expect([rewind.message, others]).toEqual(["player: replay of 40", []]);
-  const frame = traceEvents.find(({ name, dur }) => name === "FireAnimationFrame" && dur > 70_000);
+  // The trace holds the frames of DevTools and the panel too.
+  const game = traceEvents.find(({ args }) => args?.data === rewind).pid;
+  const frame = traceEvents.find(({ name, dur, pid }) => name === "FireAnimationFrame" && pid === game && dur > 70_000);
   // The page's clock is coarser than the trace's.
   expect(rewind.start).toBeGreaterThan(frame.ts - 1000);
   expect(rewind.end).toBeLessThan(frame.ts + frame.dur + 1000);

@@ -18,6 +18,7 @@ const STRETCH_MS = 1500;
 /** A long frame delays a ping, and one such ping would pass for a queue that shrank. */
 const PING_MEMORY_MS = 4000;
 const GROUPS = 6;
+const HITCHES = 2;
 /** Stretches to a group. A slow drift only shows over a long time. */
 const SCALES = [1, 2, 4, 10, 30];
 const MIN_RISE_MS = 120;
@@ -99,29 +100,52 @@ class ClockDrift implements Detector {
   }
 
   private lookForRamp(): void {
+    const enough = Math.max(MIN_RISE_MS, (MIN_RISE_TICKS * 1000) / (this.entity.options.tickRate ?? Infinity));
+    const latest = this.floors.slice(-GROUPS - HITCHES);
+    if (risesThroughHitches(latest, enough)) this.noteRamp(lowest(latest), latest.at(-1) as Floor, latest);
     for (const scale of SCALES) {
       const recent = this.floors.slice(-GROUPS * scale);
       if (recent.length < GROUPS * scale) return;
       const groups = Array.from({ length: GROUPS }, (_, index) =>
-        recent
-          .slice(index * scale, (index + 1) * scale)
-          .reduce((low, floor) => (floor.queued < low.queued ? floor : low)),
+        lowest(recent.slice(index * scale, (index + 1) * scale)),
       );
-      const [first, last] = [groups[0] as Floor, groups.at(-1) as Floor];
-      const rise = last.queued - first.queued;
-      const enough =
-        rise >= Math.max(MIN_RISE_MS, (MIN_RISE_TICKS * 1000) / (this.entity.options.tickRate ?? Infinity));
-      // One jump is a stall's leftover. Drift adds its share in every part of the time.
-      const rises = groups.slice(1).map((floor, index) => (floor.queued - (groups[index] as Floor).queued) / rise);
-      const steady =
-        rises.every((share) => share >= 0 && share < 0.45) &&
-        rises.filter((share) => share > 0.07).length >= GROUPS - 2;
-      if (!enough || !steady || last.pending <= first.pending) continue;
-      if (!this.ramp) for (const floor of recent) this.seen.add(floor);
-      if (!this.ramp || rise > this.ramp.last.queued - this.ramp.first.queued) this.ramp = { first, last };
-      this.backlog = Math.min(this.backlog, last.queued);
+      if (risesSteadily(groups, enough)) this.noteRamp(groups[0] as Floor, groups.at(-1) as Floor, recent);
     }
   }
+
+  private noteRamp(first: Floor, last: Floor, floors: Floor[]): void {
+    if (last.pending <= first.pending) return;
+    if (!this.ramp) for (const floor of floors) this.seen.add(floor);
+    if (!this.ramp || last.queued - first.queued > this.ramp.last.queued - this.ramp.first.queued)
+      this.ramp = { first, last };
+    this.backlog = Math.min(this.backlog, last.queued);
+  }
+}
+
+function lowest(floors: Floor[]): Floor {
+  return floors.reduce((low, floor) => (floor.queued < low.queued ? floor : low));
+}
+
+function risesOf(floors: Floor[]): { rises: number[]; total: number } {
+  const rises = floors.slice(1).map((floor, index) => floor.queued - (floors[index] as Floor).queued);
+  return { rises, total: rises.reduce((sum, rise) => sum + rise, 0) };
+}
+
+/** One jump is a stall's leftover. Drift adds its share in every part of the time. */
+function risesSteadily(floors: Floor[], enough: number): boolean {
+  const { rises, total } = risesOf(floors);
+  const shares = rises.map((rise) => rise / total);
+  return (
+    total >= enough &&
+    shares.every((share) => share >= 0 && share < 0.45) &&
+    shares.filter((share) => share > 0.07).length >= GROUPS - 2
+  );
+}
+
+/** A hitch at either end makes the queue jump or shrink once, so this asks for a larger rise and forgives those. */
+function risesThroughHitches(floors: Floor[], enough: number): boolean {
+  const { rises, total } = risesOf(floors);
+  return total >= 1.5 * enough && rises.filter((rise) => rise >= enough / (GROUPS - 1)).length >= GROUPS - 1;
 }
 
 export const clockDrift: Cause = { id: "clock-drift", severity: "fault", watch: (entity) => new ClockDrift(entity) };
