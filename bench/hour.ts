@@ -47,6 +47,7 @@ export default async function hour(): Promise<void> {
         `Math.max(...[...document.querySelectorAll(".track path[d]")].map((path) => path.getAttribute("d").split(/[LM]/).length))`,
       );
       await panel.getByRole("tab", { name: "Checks" }).click();
+      await panel.getByTestId("finding").getByRole("button", { expanded: false }).click();
       const findings = await panel.getByRole("tabpanel").innerText();
       printTable([["Minute", "page, MB", "panel, MB"], ...rows.map((row) => row.map(Math.round))]);
       console.log(

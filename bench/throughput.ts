@@ -21,7 +21,9 @@ function echoesASecond({ native, binary, messages, inFlight }): Promise<number> 
       began = performance.now();
       for (; sent < inFlight; sent++) send.call(socket, payload);
     };
-    socket.onmessage = () => {
+    // The browser makes a message's data when it is first read, which every game does.
+    socket.onmessage = ({ data }) => {
+      if (!data) throw new Error("An echo came back empty.");
       if (sent++ < messages) send.call(socket, payload);
       if (++received < messages) return;
       resolve((1000 * received) / (performance.now() - began));
