@@ -8,6 +8,7 @@ import type {
   StepEvent,
   TraceEvent,
 } from "../trace/events.ts";
+import { AckEchoes } from "./compare/ack-echoes.ts";
 import { Comparer } from "./compare/comparer.ts";
 import { Integrations } from "./compare/integration.ts";
 import { Rounding } from "./compare/rounding.ts";
@@ -59,7 +60,8 @@ export class Entity {
   readonly history = new History();
   readonly integrations = new Integrations();
   readonly rounding = new Rounding(this.integrations);
-  readonly comparer = new Comparer(this.table, this.rounding);
+  private readonly ackEchoes = new AckEchoes();
+  readonly comparer = new Comparer(this.table, this.rounding, this.ackEchoes);
   readonly observers: EntityObserver[] = [];
   /** The server's latest value of each field that it has ever sent. */
   readonly served: Row[number][] = [];
@@ -97,7 +99,11 @@ export class Entity {
   }
 
   push(event: EntityInput): void {
-    if (event.type === "server") this.rounding.learn(event.tick, this.table.toRow(event.state));
+    if (event.type === "server") {
+      const state = this.table.toRow(event.state);
+      this.rounding.learn(event.tick, state);
+      this.ackEchoes.learn(event.tick, state);
+    }
     if (this.isWaiting) {
       // A state with too many fields is refused now, while its line is known.
       if (event.type === "step" || event.type === "drawn") this.table.toRow(event.state);
@@ -124,6 +130,7 @@ export class Entity {
     const server = this.table.toRow(state);
     for (let field = 0; field < server.length; field++) {
       if (server[field] === predicted[field]) continue;
+      if (this.ackEchoes.mayYetHave(field) && numberAt(predicted, field) < tick) return true;
       const error = numberAt(server, field) - numberAt(predicted, field);
       if (!Number.isFinite(error) || !this.rounding.worthWaitingFor(field, error)) continue;
       if (this.comparer.isDeclared(field) || !this.comparer.differs(field, predicted, server)) continue;
@@ -182,6 +189,7 @@ export class Entity {
     const reads = event.reads?.length ? event.reads : undefined;
     const effects = event.effects?.length ? event.effects : undefined;
     const step: Step = { t, tick, replay, input, before, state, dt, reads, effects, sites, sinceRewind };
+    this.ackEchoes.observe(step);
     const earlier = record.latest;
     record.input ??= event.input;
     record.first ??= step;
@@ -231,6 +239,8 @@ export class Entity {
     const predicted: Row = prediction.state;
     const steps: Step[] = [];
     if (previous) for (const { latest } of this.history.between(previous.tick, tick)) if (latest) steps.push(latest);
+    // It may have run before the first server state named any candidate.
+    this.ackEchoes.observe(prediction);
     this.rounding.weigh(predicted, state, previous, steps[0]);
     const { wrong, rounded, error } = this.comparer.compare(predicted, state, ticksRun(prediction, steps));
     const pending = this.history.countAfter(tick);

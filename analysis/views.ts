@@ -76,8 +76,8 @@ export interface FieldDiff {
   difference: number | bigint | null;
   /** How far the two may differ. Under a parent's tolerance, it bounds the distance over all of the parent's parts. */
   tolerance: number;
-  /** `runtime`: the runtime made the decision, and the tolerance is its threshold, or 0 if it gave none. */
-  toleranceFrom: "declared" | "rounding" | "runtime";
+  /** `runtime`: the runtime made the decision, and the tolerance is its threshold, or 0 if it gave none. `ack`: not compared. */
+  toleranceFrom: "declared" | "rounding" | "runtime" | "ack";
   corrected: boolean;
 }
 

@@ -16,8 +16,8 @@ class Rounding implements Detector {
     const { result } = experiment;
     this.results++;
     if (!result.rounded) return;
-    const fields = changedFields(result.predicted, result.state).filter(
-      (field) => !this.entity.comparer.isDeclared(field),
+    const fields = changedFields(result.predicted, result.state).filter((field) =>
+      this.entity.comparer.goesByRounding(field),
     );
     this.seen.add(result, fields);
     for (const field of fields) {

@@ -12,6 +12,8 @@ import { correlation, median, quantile, sum } from "../stats.ts";
 const MIN_SPANS = 15;
 const RECENT_STEPS = 90;
 const MAX_FIELDS = 24;
+/** A server with a fixed step is steadier than this. Two fields that merely turn together are not. */
+const MAX_SERVER_SPREAD = 0.06;
 
 class VariableTimestep implements Detector {
   private evidence: string | undefined;
@@ -114,7 +116,7 @@ class VariableTimestep implements Detector {
         if (
           source === field ||
           spans.length < 2 * MIN_SPANS ||
-          !(client > 0.02 && client < 1 && server >= 0 && server < client / 3)
+          !(client > 0.02 && client < 1 && server >= 0 && server < Math.min(client / 3, MAX_SERVER_SPREAD))
         )
           continue;
         return (

@@ -1,6 +1,7 @@
 import type { Tolerance, Value } from "../../trace/events.ts";
 import { covers, difference, type FieldTable, type Row, same } from "../rows.ts";
 import type { FieldDiff } from "../views.ts";
+import type { AckEchoes } from "./ack-echoes.ts";
 import type { Rounding } from "./rounding.ts";
 
 export interface Comparison {
@@ -14,6 +15,8 @@ type Verdict = Pick<FieldDiff, "tolerance" | "toleranceFrom" | "corrected">;
 const EXACT: Comparison = { wrong: [], rounded: false, error: null };
 const ROUNDED: Comparison = { wrong: [], rounded: true, error: null };
 
+const ACK_ECHO: Verdict = { tolerance: 0, toleranceFrom: "ack", corrected: false };
+
 /** Decides which fields of two states differ by more than is allowed. */
 export class Comparer {
   /** What the entity declared, or what its latest server state came with. */
@@ -22,6 +25,7 @@ export class Comparer {
   constructor(
     private readonly table: FieldTable,
     private readonly rounding: Rounding,
+    private readonly ackEchoes: AckEchoes,
   ) {}
 
   /** `ticks` is how long the prediction has run since it last started from a server state. */
@@ -57,6 +61,7 @@ export class Comparer {
   }
 
   judge(field: number, predicted: Row, server: Row, ticks: number): Verdict {
+    if (this.ackEchoes.has(field)) return ACK_ECHO;
     const mine = predicted[field] as Value;
     const theirs = server[field] as Value;
     const size = sizeOf(mine, theirs);
@@ -71,6 +76,11 @@ export class Comparer {
     const takesPart = declared.parent === undefined || !(size <= distance * 1e-3);
     const corrected = size !== 0 && (!Number.isFinite(size) || (distance > declared.limit && takesPart));
     return { tolerance: declared.limit, toleranceFrom: "declared", corrected };
+  }
+
+  /** Whether a difference that is no correction can only be the wire's rounding. */
+  goesByRounding(field: number): boolean {
+    return !this.isDeclared(field) && !this.ackEchoes.has(field);
   }
 
   isDeclared(field: number): boolean {

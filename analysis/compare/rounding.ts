@@ -68,7 +68,8 @@ export class Rounding {
       return noise;
     }
     const { steps, spread, upstreams } = this.provenGrids();
-    const carried = (spread + (this.floatsSeen ? FLOAT_SPREAD : 0)) * wire.meanChange;
+    // A rounded heading turns the whole of a thrust, even while drag or a speed limit cancels most of it.
+    const carried = spread * wire.briskChange + (this.floatsSeen ? FLOAT_SPREAD : 0) * wire.meanChange;
     const upstream = carried + Math.min(ticks, MAX_CARRIED_TICKS) * (upstreams[field] ??= this.upstream(field, steps));
     const grid = wire.grid(upstream / 2);
     return noise + upstream + (grid === undefined ? (wire.likelyGrid(error, steps) ?? 0) : 2 * grid);

@@ -34,6 +34,9 @@ export class FieldWire {
   private peak = 0;
   private changes = 0;
   private changeTotal = 0;
+  private lastChange = 0;
+  private changeBefore = 0;
+  private sustained = 0;
   private readonly speeds: number[] = [];
   private clientFractions = false;
   private evidence = new Evidence();
@@ -42,6 +45,11 @@ export class FieldWire {
   /** The mean size of the changes between server states. */
   get meanChange(): number {
     return this.changes > 0 ? this.changeTotal / this.changes : 0;
+  }
+
+  /** The largest change that it has kept up for three server states, which leaves out teleports and wraps. */
+  get briskChange(): number {
+    return Math.max(this.sustained, this.meanChange);
   }
 
   get magnitude(): number {
@@ -55,6 +63,9 @@ export class FieldWire {
     this.values++;
     if (inFloat32) this.float32Values++;
     if (Math.abs(value) > this.peak) this.peak = Math.abs(value);
+    this.sustained = Math.max(this.sustained, Math.min(change, this.lastChange, this.changeBefore));
+    this.changeBefore = this.lastChange;
+    this.lastChange = change;
     if (change > 0) {
       this.speeds[this.changes++ % RECENT_SPEEDS] = change / ticks;
       this.changeTotal += change;

@@ -5,6 +5,7 @@ import { formatApart } from "../format/value.ts";
 import { Icon } from "../widgets/icon.tsx";
 
 const TOLERANCE_HINTS = {
+  ack: "It only repeats the acknowledged tick, so it is not compared",
   declared: "Declared by the game",
   rounding: "What the wire's rounding explains",
   runtime: "The runtime's own threshold",
@@ -38,7 +39,10 @@ export function DiffTable({ diff }: { diff: FieldDiff[] }): ReactNode {
               <td className="numeric">{formatDifference(difference)}</td>
               <td className="numeric subtle" title={TOLERANCE_HINTS[toleranceFrom]}>
                 {toleranceFrom === "rounding" && tolerance > 0 && <span className="badge">wire</span>}
-                {toleranceFrom === "runtime" && tolerance === 0 ? NO_VALUE : formatSize(tolerance)}
+                {toleranceFrom === "ack" && <span className="badge">ack</span>}
+                {(toleranceFrom === "runtime" || toleranceFrom === "ack") && tolerance === 0
+                  ? NO_VALUE
+                  : formatSize(tolerance)}
               </td>
             </tr>
           );
