@@ -34,6 +34,9 @@ test("the panel slows one direction, exempts a connection, spikes and drops, on 
 
   // A test's key presses go to the page and never reach the browser's shortcuts, so this fires the shortcut's event.
   const worker = context.serviceWorkers().find((each) => each.url().endsWith("background.js"));
+  // The browser leaves a shortcut unassigned when it has a use of its own for the keys.
+  const commands = await worker.evaluate(() => chrome.commands.getAll());
+  expect(commands.filter(({ shortcut }) => shortcut).map(({ name }) => name)).toEqual(["drop", "spike"]);
   await worker.evaluate(async () => {
     for (const tab of await chrome.tabs.query({})) chrome.commands.onCommand.dispatch("drop", tab);
   });

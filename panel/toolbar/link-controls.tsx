@@ -73,7 +73,7 @@ export function LinkControls({ live }: { live: LiveStatus }): ReactNode {
         <IconButton
           icon="drop"
           label="Drop the connection"
-          hint="As a lost network would (Alt+Shift+X in the game)"
+          hint="As a lost network would (Alt+Shift+D in the game)"
           onClick={() => commands.dropConnections()}
         />
       </div>
