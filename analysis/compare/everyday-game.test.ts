@@ -14,11 +14,11 @@ function fly(ship, { turn, thrust, dt }, power) {
 }
 
 /** Steers by heading, sends two decimals, and takes the whole snapshot as its state, `seq` included. */
-function play(serverPower) {
+function play(serverPower, { dtOf = () => 1 / 60, lateBy = () => 0 } = {}) {
   const inputOf = (tick) => ({
     turn: [0, -1, 0, 0, 1][Math.floor(tick / 31) % 5],
     thrust: Number(tick % 170 < 120),
-    dt: 1 / 60,
+    dt: dtOf(tick),
   });
   const truth = { x: 0, y: 0, vx: 0, vy: 0, angle: 0, seq: 0 };
   const lines = [];
@@ -28,8 +28,8 @@ function play(serverPower) {
     fly(me, inputOf(tick), 420);
     lines.push({ type: "step", t, entity: "ship", tick, input: inputOf(tick), before, state: { ...me }, replay });
   }
-  for (let tick = 1; tick <= 1200; tick++) {
-    const t = (tick * 1000) / 60;
+  for (let tick = 1, frameAt = 0; tick <= 1200; tick++) {
+    const t = (frameAt += 1000 * dtOf(tick)) + lateBy(tick);
     step(t, tick, false);
     if (tick <= LAG) continue;
     fly(truth, inputOf(++truth.seq), serverPower);
@@ -54,6 +54,12 @@ test("a thrust that is 3% off still shows in such a game", () => {
   const [{ cause, fields }] = alarms(play(420 * 1.03));
   expect(cause).toBe("rule-mismatch");
   expect(fields).not.toContain("seq");
+});
+
+test("a frame time that the input carries is not blamed, though some steps run late", () => {
+  const timing = { dtOf: (tick) => (tick % 5 === 0 ? 2 : 1) / 60, lateBy: (tick) => (tick % 11 === 0 ? 14 : 0) };
+  const [{ cause }] = alarms(play(420 * 1.2, timing));
+  expect(cause).toBe("rule-mismatch");
 });
 
 test("a counter that the client steps is judged, though the server's equals the tick", () => {
