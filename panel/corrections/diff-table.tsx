@@ -28,7 +28,10 @@ export function DiffTable({ diff }: { diff: FieldDiff[] }): ReactNode {
       </thead>
       <tbody>
         {missedFirst.map(({ field, predicted, server, difference, tolerance, toleranceFrom, corrected }) => {
-          const [predictedText, serverText] = formatApart([predicted, server]);
+          // Digits enough to tell a rounding error apart would draw the eye from the fields that missed.
+          const [predictedText, serverText] = corrected
+            ? formatApart([predicted, server])
+            : [predicted, server].flatMap((value) => formatApart([value]));
           return (
             <tr key={field} className={corrected ? "corrected" : undefined}>
               <th scope="row" title={field}>
