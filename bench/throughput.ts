@@ -10,13 +10,15 @@ const IN_FLIGHT = 200;
 const ROUNDS = 51;
 const KEEP_NATIVES = "window.natives = { Socket: WebSocket, send: WebSocket.prototype.send }";
 
-function echoesASecond({ native, binary, messages, inFlight }): Promise<number> {
+function echoesASecond({ native, listened, binary, messages, inFlight }): Promise<number> {
   return new Promise((resolve) => {
     const { Socket, send } = native ? window.natives : { Socket: WebSocket, send: WebSocket.prototype.send };
     const socket = new Socket(`ws://${location.host}`);
     const payload = binary ? new Uint8Array(64) : "x".repeat(100);
     let [sent, received, began] = [0, 0, 0];
     socket.binaryType = "arraybuffer";
+    // The least that any tool must add to count a socket's messages.
+    if (listened) socket.addEventListener("message", ({ data }) => data, { capture: true });
     socket.onopen = () => {
       began = performance.now();
       for (; sent < inFlight; sent++) send.call(socket, payload);
@@ -39,7 +41,7 @@ function echoesASecond({ native, binary, messages, inFlight }): Promise<number> 
 export default function throughput(): Promise<void> {
   return withEcho(async (origin) => {
     const tab = await openHiddenTab(origin, { extension: EXTENSION_FOLDER });
-    const rows: [string, number, number, number][] = [];
+    const rows: [string, number, number, number, number][] = [];
     try {
       await tab.send("Page.addScriptToEvaluateOnNewDocument", { source: KEEP_NATIVES });
       await tab.send("Page.reload");
@@ -52,9 +54,10 @@ export default function throughput(): Promise<void> {
         const rounds: number[][] = [];
         while (rounds.length < ROUNDS) {
           const round = [];
-          for (const at of rounds.length % 2 ? [0, 1] : [1, 0]) {
+          for (const at of [0, 1, 2].map((turn) => (turn + rounds.length) % 3)) {
             round[at] = await tab.evaluate(echoesASecond, {
-              native: at === 0,
+              native: at !== 1,
+              listened: at === 2,
               binary,
               messages: MESSAGES,
               inFlight: IN_FLIGHT,
@@ -68,18 +71,20 @@ export default function throughput(): Promise<void> {
           of(([alone]) => alone),
           of(([, through]) => through),
           of(([alone, through]) => through / alone),
+          of(([alone, , listened]) => listened / alone),
         ]);
       }
     } finally {
       await tab.close();
     }
     printTable([
-      ["Echoes a second", "native", "with the bridge", "ratio"],
-      ...rows.map(([name, native, bridged, ratio]) => [
+      ["Echoes a second", "native", "with the bridge", "ratio", "ratio of one more listener"],
+      ...rows.map(([name, native, bridged, ratio, floor]) => [
         name,
         Math.round(native),
         Math.round(bridged),
         ratio.toFixed(3),
+        floor.toFixed(3),
       ]),
     ]);
     target(
