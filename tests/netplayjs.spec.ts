@@ -1,11 +1,11 @@
-import type { Frame, Page } from "@playwright/test";
+import type { Fixtures, Frame, Page } from "@playwright/test";
 import { attachSession } from "../cli/page/attach.ts";
 import { gameFiles, signalOn } from "./games/netplayjs/site.ts";
-import { expect, panelTest } from "./support/browser.ts";
+import { expect, panelTest, test as tabTest } from "./support/browser.ts";
 import { hostBridge } from "./support/events.ts";
 import { setLink, showChecks } from "./support/panel.ts";
 
-const test = panelTest.extend<{ match(path: string, tabs: { host?: Page; guest?: Page }): Promise<void> }>({
+const matches: Fixtures<{ match(path: string, tabs: { host?: Page; guest?: Page }): Promise<void> }> = {
   match: async ({ context, serve }, use) => {
     await context.grantPermissions(["microphone"]);
     await use(async (path, tabs) => {
@@ -17,7 +17,10 @@ const test = panelTest.extend<{ match(path: string, tabs: { host?: Page; guest?:
       await guest.waitForFunction(() => window.wrapper.rollbackNetcode, null, { polling: 50 });
     });
   },
-});
+};
+const test = panelTest.extend(matches);
+/** For a test that hosts the bridge itself, which would also hear what is sent again for a panel. */
+const testWithoutPanel = tabTest.extend(matches);
 
 /** The lowest of the game's own pings since the last call, which a busy machine disturbs least. NaN if none came. */
 const ping = (page: Page) => page.evaluate(() => (window.pings.length ? Math.min(...window.pings.splice(0)) : NaN));
@@ -75,30 +78,33 @@ test("Math.random in the step is named with its field, on both peers", async ({ 
   expect(faults.map(({ cause, fields }) => [cause, fields[0]])).toEqual([["hidden-input", "sledges.1.vx"]]);
 });
 
-test("a bundled game is attached before it starts, or in the middle of a match", async ({ page, context, match }) => {
-  const host = await context.newPage();
-  const { session, flush } = await attachSession(host, { link: { up: { latency: 50 }, down: { latency: 50 } } });
-  await match("/bundled", { host, guest: page });
-  await playFrames(page, 5);
-  const bridge = await hostBridge(page);
-  await page.evaluate(() => void [mispredict.attach(window.wrapper), mispredict.attach(window.wrapper)]);
-  await playFrames(page, 75);
+testWithoutPanel(
+  "a bundled game is attached before it starts, or in the middle of a match",
+  async ({ page, context, match }) => {
+    const host = await context.newPage();
+    const { session, flush } = await attachSession(host, { link: { up: { latency: 50 }, down: { latency: 50 } } });
+    await match("/bundled", { host, guest: page });
+    await playFrames(page, 5);
+    const bridge = await hostBridge(page);
+    await page.evaluate(() => void [mispredict.attach(window.wrapper), mispredict.attach(window.wrapper)]);
+    await playFrames(page, 75);
 
-  const [syncs, steps] = [await bridge.events("server"), await bridge.events("step")];
-  const live = steps.filter(({ replay }) => !replay).map(({ tick }) => tick);
-  expect(live[0]).toBeGreaterThan(5);
-  expect(live).toEqual(live.map((_tick, index) => live[0] + index));
-  const sync = syncs.at(-1);
-  expect(steps.findLast(({ tick }) => tick === sync.tick).state).toEqual(sync.state);
-  expect(await bridge.events("skip")).toEqual([]);
+    const [syncs, steps] = [await bridge.events("server"), await bridge.events("step")];
+    const live = steps.filter(({ replay }) => !replay).map(({ tick }) => tick);
+    expect(live[0]).toBeGreaterThan(5);
+    expect(live).toEqual(live.map((_tick, index) => live[0] + index));
+    const sync = syncs.at(-1);
+    expect(steps.findLast(({ tick }) => tick === sync.tick).state).toEqual(sync.state);
+    expect(await bridge.events("skip")).toEqual([]);
 
-  await flush();
-  const [{ id, results, corrections, reported }] = session.analysis.entities();
-  expect([id, results > 0, corrections - reported]).toEqual(["sledges", true, 0]);
-  expect(session.analysis.findings({}).filter(({ severity }) => severity !== "note")).toEqual([]);
-});
+    await flush();
+    const [{ id, results, corrections, reported }] = session.analysis.entities();
+    expect([id, results > 0, corrections - reported]).toEqual(["sledges", true, 0]);
+    expect(session.analysis.findings({}).filter(({ severity }) => severity !== "note")).toEqual([]);
+  },
+);
 
-test("an unknown shape is reported and left alone", async ({ page, serve }) => {
+testWithoutPanel("an unknown shape is reported and left alone", async ({ page, serve }) => {
   await page.goto((await serve({ "/": "<title>game</title>" })).url);
   const bridge = await hostBridge(page);
   const untouched = await page.evaluate(() => {
