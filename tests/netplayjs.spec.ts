@@ -33,7 +33,7 @@ async function playFrames(page: Page, frames: number) {
 }
 
 async function causes(panel: Frame, severity: string) {
-  await panel.getByRole("tab", { name: "Checks" }).click();
+  await showChecks(panel);
   return panel.locator(`[data-testid=finding].${severity}`).evaluateAll((all) => all.map((row) => row.dataset.cause));
 }
 

@@ -3,6 +3,7 @@ import type { Experiment } from "../diagnosis/experiment.ts";
 import { figure } from "../diagnosis/phrases.ts";
 import { Sightings } from "../diagnosis/sightings.ts";
 import type { Entity } from "../entity.ts";
+import { sum } from "../stats.ts";
 
 /** The quickest answer of a stretch, which jitter and stalls leave alone. */
 interface Floor {
@@ -128,7 +129,7 @@ function lowest(floors: Floor[]): Floor {
 
 function risesOf(floors: Floor[]): { rises: number[]; total: number } {
   const rises = floors.slice(1).map((floor, index) => floor.queued - (floors[index] as Floor).queued);
-  return { rises, total: rises.reduce((sum, rise) => sum + rise, 0) };
+  return { rises, total: sum(rises) };
 }
 
 /** One jump is a stall's leftover. Drift adds its share in every part of the time. */

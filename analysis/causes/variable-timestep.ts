@@ -15,14 +15,13 @@ const MAX_FIELDS = 24;
 /** A server with a fixed step is steadier than this. Two fields that merely turn together are not. */
 const MAX_SERVER_SPREAD = 0.06;
 
-/** Whether an input's field tells the server how long the step was. */
-function isFrameTime(name: string, timed: { step: Step; gap: number }[]): boolean {
-  const gaps = timed.map(({ gap }) => gap);
-  const values = timed.map(({ step }) => Number(inputValue(step.input, name)));
-  if (correlation(gaps, values) > 0.9) return true;
+/** Whether the values of an input's field tell the server how long the step was. */
+function isFrameTime(values: number[], gaps: number[]): boolean {
+  const r = correlation(gaps, values);
+  if (r > 0.9) return true;
   // A step that runs late in its frame spoils the correlation, but the times still add up, in ms or in seconds.
   const addsUp = [1, 1000].some((unit) => Math.abs((unit * sum(values)) / sum(gaps) - 1) < 0.15);
-  return addsUp && new Set(values).size > 1 && correlation(gaps, values) > 0.3;
+  return addsUp && new Set(values).size > 1 && r > 0.3;
 }
 
 class VariableTimestep implements Detector {
@@ -147,7 +146,8 @@ class VariableTimestep implements Detector {
       return undefined;
     const timed = this.recent.filter(({ step, gap }) => step.before && gap > 1);
     const gaps = timed.map(({ gap }) => gap);
-    if (timed[0]?.step.input?.fields.some((name) => isFrameTime(name, timed))) return undefined;
+    const valuesOf = (name: string): number[] => timed.map(({ step }) => Number(inputValue(step.input, name)));
+    if (timed[0]?.step.input?.fields.some((name) => isFrameTime(valuesOf(name), gaps))) return undefined;
     const width = Math.min(MAX_FIELDS, this.entity.table.names.length);
     for (const field of new Set(
       lab.open

@@ -19,8 +19,6 @@ export interface LaunchOptions extends DevToolsLook {
 
 export interface LaunchedBrowser {
   context: BrowserContext;
-  /** Undefined when no extension was asked for. */
-  extensionId: string | undefined;
   /** Ends the browser and deletes its profile. Safe to call after the user has closed the window. */
   close(): Promise<void>;
 }
@@ -36,10 +34,9 @@ function createProfile(look: DevToolsLook): string {
 }
 
 /** Branded Chrome ignores `--load-extension`, so the protocol loads it. */
-async function loadExtension(context: BrowserContext, folder: string): Promise<string> {
+async function loadExtension(context: BrowserContext, folder: string): Promise<void> {
   const session = await browserSession(context);
-  const { id } = await session.send("Extensions.loadUnpacked", { path: resolve(folder) });
-  return id;
+  await session.send("Extensions.loadUnpacked", { path: resolve(folder) });
 }
 
 /** Starts Chrome or Chromium on a throwaway profile. */
@@ -78,7 +75,8 @@ export async function launchBrowser(options: LaunchOptions = {}): Promise<Launch
         ...args,
       ],
     });
-    return { context, extensionId: extension && (await loadExtension(context, extension)), close };
+    if (extension) await loadExtension(context, extension);
+    return { context, close };
   } catch (error) {
     await close();
     throw error;
